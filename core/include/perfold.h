@@ -1,0 +1,591 @@
+/* perfold: folds the text of Linux `perf script` into stacks and flame graphs.
+ *
+ * Data flows one way:
+ *
+ *     bytes -> pf_profile -> pf_names -> pf_view -> tables, boxes, pf_writer
+ *
+ * Memory    The library never allocates. Every object lives in a pf_workspace, made of blocks
+ *           that the caller owns. A call that runs out returns PF_NEED_MEMORY: add a block and
+ *           repeat the call. There is nothing to free but the blocks.
+ * Lifetimes An object, and every slice or array that it hands out, lasts until its workspace is
+ *           rewound or released. A profile must outlive its names and views, and must not be
+ *           fed while they are in use. Input and options are not kept unless that is stated.
+ * Options   A zeroed options struct, or NULL in its place, gives the defaults. No other pointer
+ *           may be NULL unless that is stated.
+ * Text      Names are bytes, with no NUL at the end and no promise of UTF-8.
+ * Threads   There is no global state. One thread at a time may use a workspace and its objects.
+ *
+ * Example: fold standard input to standard output.
+ *
+ *     #include <perfold.h>
+ *     #include <stdio.h>
+ *
+ *     static uint8_t memory[64 << 20], buffer[1 << 16];
+ *
+ *     int main(void) {
+ *         pf_workspace *workspace = pf_workspace_init(memory, sizeof memory);
+ *         pf_profile *profile;
+ *         pf_status status = pf_profile_create(workspace, NULL, &profile);
+ *         size_t length;
+ *         while (status == PF_OK && (length = fread(buffer, 1, sizeof buffer, stdin)) > 0) {
+ *             pf_slice input = {buffer, length};
+ *             status = pf_profile_feed(profile, &input);
+ *         }
+ *         pf_names *names;
+ *         pf_view *view;
+ *         pf_writer *writer;
+ *         if (status == PF_OK) status = pf_profile_finish(profile);
+ *         if (status == PF_OK) status = pf_names_create(workspace, profile, NULL, NULL, &names);
+ *         if (status == PF_OK) status = pf_view_create(workspace, names, NULL, &view);
+ *         if (status == PF_OK) status = pf_view_select(view, NULL, NULL);
+ *         if (status == PF_OK) status = pf_writer_folded(workspace, view, NULL, &writer);
+ *         if (status == PF_OK) {
+ *             do {
+ *                 status = pf_writer_read(writer, buffer, sizeof buffer, &length);
+ *                 fwrite(buffer, 1, length, stdout);
+ *             } while (status == PF_NEED_OUTPUT);
+ *         }
+ *         if (status != PF_OK) fprintf(stderr, "%s\n", pf_status_text(status));
+ *         return status != PF_OK;
+ *     }
+ */
+#ifndef PERFOLD_H
+#define PERFOLD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PF_VERSION "0.1.0"
+
+#define PF_MAX_LINE_BYTES 1048576u
+#define PF_MAX_STACK_FRAMES 65536u
+
+#define PF_NONE UINT32_MAX    /* no such index */
+#define PF_NO_ID INT32_MIN    /* a pid, tid, cpu, vm or vcpu that was not printed or not kept */
+#define PF_NO_TIME UINT64_MAX /* a time that was not printed */
+
+typedef struct {
+    const uint8_t *ptr;
+    size_t len;
+} pf_slice;
+
+typedef enum {
+    PF_OK = 0,
+    /* Positive: supply what is asked for and call again. Nothing is lost or counted twice. */
+    PF_NEED_MEMORY = 1,
+    PF_NEED_OUTPUT = 2,
+    /* Negative: the call failed. An error from feeding is final for that profile. */
+    PF_ERR_ARGUMENT = -1,
+    PF_ERR_LINE_TOO_LONG = -2,
+    PF_ERR_STACK_TOO_DEEP = -3,
+    PF_ERR_WEIGHT_OVERFLOW = -4,
+    PF_ERR_SAVED_VERSION = -5, /* a saved profile from a later release */
+    PF_ERR_SAVED_CORRUPT = -6,
+    PF_ERR_NO_TIMES = -7,   /* waits or a time range, but no times were printed */
+    PF_ERR_DELTA_TIMES = -8 /* waits or a time range, but the times are from --deltatime */
+} pf_status;
+
+/* A sentence that names the cause and, where there is one, the fix. */
+const char *pf_status_text(pf_status status);
+
+/* ---- Workspaces ---------------------------------------------------------------------------- */
+
+typedef struct pf_workspace pf_workspace;
+
+#define PF_WORKSPACE_MIN_BYTES 256u
+
+/* Blocks need no alignment or zeroing. Returns NULL if `size` is below the minimum. */
+pf_workspace *pf_workspace_init(void *block, size_t size);
+/* After PF_NEED_MEMORY, the smallest block that lets the call get further. Calls other than
+ * feed, finish, append and copy start over, so add at least as much as the workspace already has.
+ */
+size_t pf_workspace_wanted(const pf_workspace *workspace);
+/* Nothing moves or is copied. A block below the minimum size is ignored. */
+void pf_workspace_add(pf_workspace *workspace, void *block, size_t size);
+/* The bytes taken so far. The value is also a mark to rewind to. */
+size_t pf_workspace_used(const pf_workspace *workspace);
+/* Ends every object created since `mark` was read, and keeps the blocks for reuse. Give a
+ * profile that is still being fed a workspace of its own. */
+void pf_workspace_rewind(pf_workspace *workspace, size_t mark);
+
+/* ---- Reading ------------------------------------------------------------------------------- */
+
+/* The library reads text. A host decodes anything else first, and asks again about the result. */
+typedef enum {
+    PF_ENCODING_TEXT,
+    PF_ENCODING_GZIP,
+    PF_ENCODING_ZSTD,
+    PF_ENCODING_UTF16LE,
+    PF_ENCODING_UTF16BE,
+    PF_ENCODING_PERF_DATA,
+    PF_ENCODING_XZ,
+    PF_ENCODING_BZIP2,
+    PF_ENCODING_ZIP
+} pf_encoding;
+
+#define PF_ENCODING_HEAD_BYTES 8u
+
+/* Tells the encoding from the first PF_ENCODING_HEAD_BYTES of a file, or all of a shorter one. */
+pf_encoding pf_encoding_of(pf_slice head);
+
+typedef enum {
+    PF_FORMAT_AUTO,         /* decided by each input's first record */
+    PF_FORMAT_PERF,         /* perf script, perf trace or simpleperf's report_sample.py */
+    PF_FORMAT_FOLDED,       /* STACK WEIGHT */
+    PF_FORMAT_DIFFERENTIAL, /* STACK BASELINE_WEIGHT WEIGHT */
+    PF_FORMAT_LOCK_REPORT,  /* perf lock contention */
+    PF_FORMAT_SAVED         /* from pf_writer_saved */
+} pf_format;
+
+/* Detail that costs memory, so a profile keeps it only when asked. */
+enum {
+    PF_KEEP_THREADS = 1,            /* pids and tids */
+    PF_KEEP_CPUS = 2,               /* cpus */
+    PF_KEEP_ROWS = 4,               /* each sample's time and order: ranges, timelines, charts */
+    PF_KEEP_WAITS = 8,              /* lock, off-CPU and system-call waits */
+    PF_KEEP_SRCLINES = 16,          /* for pf_naming.srcline */
+    PF_KEEP_UNKNOWN_ADDRESSES = 32, /* for pf_naming.addresses */
+    PF_KEEP_LOCATIONS = 64          /* every address and memory mapping, to look up symbols */
+};
+
+/* Every kernel gives the same result. One that the machine lacks is PF_ERR_ARGUMENT. */
+typedef enum {
+    PF_KERNEL_BEST,
+    PF_KERNEL_SCALAR,
+    PF_KERNEL_SSE2,
+    PF_KERNEL_AVX2,
+    PF_KERNEL_NEON,
+    PF_KERNEL_WASM_SIMD
+} pf_kernel;
+
+typedef struct {
+    pf_format format;
+    uint32_t keep;      /* PF_KEEP_ flags */
+    bool root_first;    /* call chains were printed caller first */
+    double factor;      /* multiplies folded weights before they are rounded; 0 means 1 */
+    uint64_t hash_seed; /* pass random bits for untrusted input; no result depends on it */
+    pf_kernel kernel;
+    bool no_caches; /* parse every line afresh; the result is the same */
+} pf_profile_options;
+
+typedef struct pf_profile pf_profile;
+
+pf_status pf_profile_create(pf_workspace *workspace, const pf_profile_options *options,
+                            pf_profile **profile);
+/* Reads `*input`, which may be cut at any byte, and advances it past what was consumed: all of
+ * it on PF_OK. After PF_NEED_MEMORY, add memory and feed what is left. */
+pf_status pf_profile_feed(pf_profile *profile, pf_slice *input);
+/* Ends one input. Feeding again starts another, of any format, which adds to the same profile. */
+pf_status pf_profile_finish(pf_profile *profile);
+
+/* Reading one input on several threads:
+ *  1. Cut it at offsets from pf_find_seam, and feed each piece to a profile of its own, all
+ *     with the same options. Finish none of them.
+ *  2. For each later piece in order, if pf_profile_can_append(first, piece), append it.
+ *     Otherwise feed that piece's bytes to the first profile.
+ *  3. Finish the first profile. It now equals one that read the input alone. */
+
+/* The offset of a line in `window` at which a record starts, or SIZE_MAX if none is certain. */
+size_t pf_find_seam(pf_slice window);
+bool pf_profile_can_append(const pf_profile *profile, const pf_profile *piece);
+/* `piece` may be released afterwards. */
+pf_status pf_profile_append(pf_profile *profile, const pf_profile *piece);
+
+/* ---- What a profile holds ------------------------------------------------------------------ */
+
+typedef enum {
+    PF_WEIGHT_PERIOD, /* the period if it was printed, else 1 */
+    PF_WEIGHT_SAMPLES,
+    PF_WEIGHT_LOCK_WAIT, /* the rest are nanoseconds, and need PF_KEEP_WAITS */
+    PF_WEIGHT_OFF_CPU,
+    PF_WEIGHT_SYSCALL_TIME
+} pf_weight;
+
+typedef enum {
+    PF_UNIT_SAMPLES,     /* no period was printed */
+    PF_UNIT_NANOSECONDS, /* cpu-clock, task-clock, offcpu-time, waits */
+    PF_UNIT_EVENTS,      /* occurrences of the event: cycles, page faults */
+    PF_UNIT_UNKNOWN      /* folded text does not say */
+} pf_unit;
+
+typedef struct {
+    pf_slice name;   /* empty if it was not printed */
+    pf_slice family; /* equal for events that belong in one graph */
+    uint64_t samples, weight;
+    pf_unit unit;
+    bool folded;   /* lines of folded text, which join whichever event is selected */
+    bool cpu_time; /* measures time on a CPU: cpu-clock, task-clock, cycles */
+} pf_event;
+
+/* Events are numbered in order of their first sample. */
+uint32_t pf_profile_event_count(const pf_profile *profile);
+pf_event pf_profile_event(const pf_profile *profile, uint32_t index);
+/* Whether `filter` is the event's whole name, the part before its first colon, or a glob of it. */
+bool pf_event_matches(pf_slice name, pf_slice filter);
+/* Whether two events of one family can both count the same occurrence: cycles and cycles:u. */
+bool pf_events_overlap(pf_slice name, pf_slice other_name);
+
+typedef struct {
+    uint64_t paired, weight_ns;
+    uint64_t never_ended, never_began;
+    uint64_t untimed; /* halves printed without a time or a thread id */
+} pf_wait_counts;
+
+enum {
+    PF_HINT_NO_CALL_CHAINS = 1,
+    PF_HINT_UNKNOWN_FRAMES = 2
+};
+
+/* What became of the input. `samples` is `rejected_samples` plus the samples of all events. */
+typedef struct {
+    uint64_t inputs, bytes, lines;
+    uint64_t samples, rejected_samples;
+    uint64_t unparsed_lines;
+    uint64_t cut_inputs;               /* inputs that end inside a line */
+    uint64_t lost_events, lost_chunks; /* as perf reported them */
+    uint64_t unfinished_chains;        /* samples whose deferred user frames never came */
+    uint64_t rounded_weights;          /* fractional weights in folded text */
+    pf_wait_counts lock_waits, off_cpu_waits, syscall_waits;
+    uint64_t first_time_ns, last_time_ns; /* PF_NO_TIME without times */
+    uint32_t formats;                     /* bit (1 << pf_format) for each format read */
+    uint32_t hints;                       /* PF_HINT_ flags */
+    bool delta_times;                     /* the times are gaps, from --deltatime */
+    uint64_t error_line; /* after an error from feeding, its line in the last input */
+} pf_ledger;
+
+/* Complete once the input is finished. */
+pf_ledger pf_profile_ledger(const pf_profile *profile);
+/* A sentence that names the fix, for one PF_HINT_ flag. */
+const char *pf_hint_text(uint32_t hint);
+
+typedef enum {
+    PF_NOTE_UNPARSED_LINE,
+    PF_NOTE_NO_HEADER,     /* frames that belong to no sample header: rejected */
+    PF_NOTE_BROKEN_SAMPLE, /* a message from perf split a line beyond repair: rejected */
+    PF_NOTE_CUT            /* the input ends inside this sample: rejected */
+} pf_note_kind;
+
+#define PF_MAX_NOTES 16u
+#define PF_MAX_NOTE_BYTES 120u
+
+typedef struct {
+    pf_note_kind kind;
+    uint32_t input; /* counted from 0 */
+    uint64_t line;  /* counted from 1 in that input */
+    pf_slice text;  /* the start of the line, if it is still known */
+} pf_note;
+
+/* The first PF_MAX_NOTES lines and samples that were left out, in order. */
+uint32_t pf_profile_note_count(const pf_profile *profile);
+pf_note pf_profile_note(const pf_profile *profile, uint32_t index);
+const char *pf_note_text(pf_note_kind kind);
+
+/* ---- Looking up symbols (PF_KEEP_LOCATIONS) ------------------------------------------------ */
+
+/* A frame as perf printed it. */
+typedef struct {
+    pf_slice symbol; /* without its offset; empty if unknown */
+    pf_slice dso, srcline;
+    uint64_t address, symbol_offset;
+    int32_t pid; /* the sample's pid, or else its tid */
+    int32_t vm;
+    bool has_address, has_symbol_offset;
+    bool inlined, kernel, jit;
+    bool guest; /* of a guest's sample, even if no VM: was printed */
+    bool flat;  /* of a sample with no call chain, so the address is virtual in every perf */
+} pf_frame;
+
+/* From a PERF_RECORD_MMAP or MMAP2 line. */
+typedef struct {
+    pf_slice path;
+    pf_slice build_id; /* hexadecimal, or empty */
+    uint64_t start, length, file_offset;
+    int32_t pid, tid, vm;
+} pf_mapping;
+
+uint32_t pf_profile_frame_count(const pf_profile *profile);
+pf_frame pf_profile_frame(const pf_profile *profile, uint32_t index);
+uint32_t pf_profile_mapping_count(const pf_profile *profile);
+pf_mapping pf_profile_mapping(const pf_profile *profile, uint32_t index);
+
+typedef struct {
+    const pf_frame *frames; /* innermost first; `kernel` and `jit` follow from the dso */
+    uint32_t count;         /* 0 keeps the frame as it is */
+} pf_replacement;
+
+/* Copies the finished profile `from` into the new, unfed profile `to`, putting `replacements[i]`
+ * in the place of frame i. `from` and the replacements may be released afterwards. */
+pf_status pf_profile_copy(pf_profile *to, const pf_profile *from,
+                          const pf_replacement *replacements);
+
+/* ---- Names --------------------------------------------------------------------------------- */
+
+typedef struct {
+    bool pid, tid;    /* label the root COMM-PID or COMM-PID/TID */
+    bool vcpu;        /* put VCPU:N after VM:PID */
+    bool no_comm;     /* leave the comm out */
+    bool event_frame; /* put the event's name first */
+    bool mark_kernel, mark_jit;
+    bool addresses; /* name unknown symbols by address too */
+    bool srcline;
+    bool full_names; /* keep argument lists */
+} pf_naming;
+
+enum {
+    PF_KIND_KERNEL = 1,
+    PF_KIND_JIT = 2,
+    PF_KIND_INLINED = 4,
+    PF_KIND_GUEST = 8,
+    PF_KIND_UNKNOWN = 16,
+    PF_KIND_ROOT = 32 /* a comm, event or virtual machine, not a function */
+};
+
+typedef struct {
+    pf_slice text, dso;
+    uint32_t kinds; /* PF_KIND_ flags */
+} pf_name;
+
+/* Every distinct name in a profile and its baseline, numbered in bytewise order. */
+typedef struct pf_names pf_names;
+
+/* `baseline` is a second profile to compare with, or NULL. */
+pf_status pf_names_create(pf_workspace *workspace, const pf_profile *profile,
+                          const pf_profile *baseline, const pf_naming *naming, pf_names **names);
+uint32_t pf_names_count(const pf_names *names);
+pf_name pf_names_get(const pf_names *names, uint32_t name);
+uint32_t pf_names_find(const pf_names *names, pf_slice text); /* or PF_NONE */
+
+/* One byte for each name, non-zero for members. The host matches its patterns to make one. */
+typedef const uint8_t *pf_name_set;
+
+/* ---- Views --------------------------------------------------------------------------------- */
+
+/* How stacks are reshaped, in this order. A NULL set does nothing. */
+typedef struct {
+    pf_name_set ignore;     /* drop samples that have such a frame */
+    pf_name_set focus;      /* keep only samples that have such a frame */
+    pf_name_set skip_after; /* drop the callers of the innermost such frame, and the root */
+    pf_name_set base;       /* keep only samples with such a frame, and make it their root */
+    pf_name_set hide;       /* take such frames out; their weight stays with the caller */
+    bool collapse_recursion;
+    bool reverse; /* leaves become roots */
+} pf_shape;
+
+typedef struct {
+    const int32_t *ids;
+    uint32_t count; /* 0 allows all */
+} pf_id_list;
+
+typedef struct {
+    const pf_slice *items;
+    uint32_t count; /* 0 allows all */
+} pf_slice_list;
+
+/* Which samples count, and for how much. */
+typedef struct {
+    pf_weight weight;
+    pf_slice event_filter; /* see pf_event_matches */
+    pf_slice event_family; /* with neither, the first sample's family */
+    pf_slice_list comms;
+    pf_id_list pids, tids, cpus, vms, vcpus; /* the vm of host samples is PF_NO_ID */
+    uint64_t from_ns, to_ns;                 /* from <= time < to; a `to_ns` of 0 is no end */
+    const uint64_t *lock_addresses;
+    uint32_t lock_address_count;
+    pf_slice_list lock_names; /* for reports that print names; a match in either list passes */
+    pf_slice_list lock_types; /* "rwsem" covers "rwsem:R" and "rwsem:W" */
+    pf_slice_list lock_callers;
+} pf_selection;
+
+/* A tree of named stacks. Creating one is the slow step; selecting only weighs it again. */
+typedef struct pf_view pf_view;
+
+pf_status pf_view_create(pf_workspace *workspace, const pf_names *names, const pf_shape *shape,
+                         pf_view **view);
+/* Call it before reading the view, and as often as wanted; it takes no memory. The view is a
+ * comparison if `baseline` is given, its names have a baseline profile, or the input was
+ * differential. `baseline` selects from the baseline profile, or from the same one without it;
+ * NULL repeats `selection` there. */
+pf_status pf_view_select(pf_view *view, const pf_selection *selection,
+                         const pf_selection *baseline);
+
+typedef struct {
+    uint64_t samples, weight;
+} pf_amount;
+
+typedef struct {
+    pf_amount shown, baseline;
+    uint64_t other_event_samples; /* left out for their event */
+    uint64_t filtered_samples;    /* left out by the rest of the selection or by the shape */
+    pf_unit unit;
+    bool comparison;
+    bool overlapping_events; /* see pf_events_overlap */
+    uint32_t depth;          /* of the deepest shown stack */
+} pf_totals;
+
+pf_totals pf_view_totals(const pf_view *view);
+bool pf_view_shows_event(const pf_view *view, uint32_t event);
+
+/* Node 0 is the whole graph and has no name. Numbers last as long as the view. */
+typedef struct {
+    uint32_t name, kinds, depth;
+    uint32_t parent, first_child, previous_sibling, next_sibling; /* shown ones, or PF_NONE */
+    uint64_t start;                                               /* its left edge, in weight */
+    pf_amount self, total, baseline_self, baseline_total;
+} pf_node;
+
+pf_node pf_view_node(const pf_view *view, uint32_t node);
+uint32_t pf_view_child(const pf_view *view, uint32_t node, uint32_t name); /* or PF_NONE */
+/* What the samples with a frame in `matches` amount to, each counted once. */
+pf_amount pf_view_matched(const pf_view *view, pf_name_set matches);
+/* The next or previous shown node with a name in `matches`, wrapping around, or PF_NONE. */
+uint32_t pf_view_next_match(const pf_view *view, pf_name_set matches, uint32_t node,
+                            bool backwards);
+
+/* The calls below put their result in `workspace`. */
+
+typedef struct {
+    double left, width; /* as shares of the zoomed node's width */
+    uint32_t node, name, kinds, depth;
+} pf_box;
+
+typedef struct {
+    const pf_box *boxes; /* by depth, then from the left */
+    uint32_t count;
+} pf_boxes;
+
+typedef struct {
+    uint32_t zoom;    /* this node and its callers get the full width */
+    double min_width; /* narrower boxes are left out */
+    bool normalize;   /* in a comparison, scale the baseline to the same total */
+} pf_layout;
+
+/* In a comparison, removed code keeps a box. */
+pf_status pf_view_layout(pf_workspace *workspace, const pf_view *view, const pf_layout *layout,
+                         pf_boxes *boxes);
+/* The selected samples in time order, or input order without times (PF_KEEP_ROWS). Neighbours
+ * with the same callers share a box; the gaps between samples take no room. */
+pf_status pf_view_chart(pf_workspace *workspace, const pf_view *view, const pf_layout *layout,
+                        pf_boxes *boxes);
+
+typedef enum {
+    PF_BY_FUNCTION, /* recursion counts once in a total */
+    PF_BY_CALLER,   /* of pf_table_options.names */
+    PF_BY_CALLEE,
+    PF_BY_DSO,
+    PF_BY_EVENT,
+    PF_BY_COMM,
+    PF_BY_PROCESS,
+    PF_BY_THREAD,
+    PF_BY_CPU,
+    PF_BY_VM,
+    PF_BY_VCPU
+} pf_grouping;
+
+typedef enum {
+    PF_SORT_SELF,
+    PF_SORT_TOTAL,
+    PF_SORT_NAME,
+    PF_SORT_SELF_CHANGE,
+    PF_SORT_TOTAL_CHANGE
+} pf_sort;
+
+typedef struct {
+    pf_grouping by;
+    pf_sort sort;
+    pf_name_set names; /* by function, if not NULL: only these */
+    bool normalize;    /* changes compare shares of each side's total */
+    bool for_picker;   /* ignore what the selection says about `by` itself */
+} pf_table_options;
+
+typedef struct {
+    pf_slice label; /* the function, dso, event or comm */
+    uint32_t name;  /* of a function, else PF_NONE */
+    int32_t id;     /* the pid, tid, cpu, vm or vcpu, else PF_NO_ID */
+    pf_amount self, total, baseline_self, baseline_total;
+} pf_table_row;
+
+typedef struct {
+    const pf_table_row *rows;
+    uint32_t count;
+} pf_table;
+
+pf_status pf_view_table(pf_workspace *workspace, const pf_view *view,
+                        const pf_table_options *options, pf_table *table);
+
+/* Sums the selection, whatever its own time range, into `count` spans of `step_ns` from
+ * `from_ns` (PF_KEEP_ROWS). A timeline or a heat map is one such call. */
+pf_status pf_view_timeline(const pf_view *view, uint64_t from_ns, uint64_t step_ns,
+                           pf_amount *spans, uint32_t count);
+
+typedef enum {
+    PF_LOCKS_BY_CALLER,
+    PF_LOCKS_BY_THREAD,
+    PF_LOCKS_BY_ADDRESS
+} pf_lock_grouping;
+
+typedef struct {
+    uint64_t contended, total_ns, max_ns, average_ns;
+    pf_slice type;
+    pf_slice label; /* the caller, the comm or the lock's name */
+    int32_t tid;
+    uint64_t address;
+} pf_lock_row;
+
+typedef struct {
+    const pf_lock_row *rows; /* longest total wait first */
+    uint32_t count;
+} pf_lock_table;
+
+/* For a view selected with PF_WEIGHT_LOCK_WAIT. `kallsyms` may be empty. */
+pf_status pf_view_locks(pf_workspace *workspace, const pf_view *view, pf_lock_grouping by,
+                        pf_slice kallsyms, pf_lock_table *table);
+/* Reads a lock's address, with or without 0x, or finds its name in the text of /proc/kallsyms or
+ * a System.map. False if it is neither. */
+bool pf_lock_address(pf_slice address_or_name, pf_slice kallsyms, uint64_t *address);
+
+/* ---- Writers ------------------------------------------------------------------------------- */
+
+/* A document that is produced piece by piece as it is read. Its view must not be selected again,
+ * and slices in its options must last, until it has been read. */
+typedef struct pf_writer pf_writer;
+
+/* Fills `buffer` and sets `*length`. Returns PF_NEED_OUTPUT while there is more. */
+pf_status pf_writer_read(pf_writer *writer, uint8_t *buffer, size_t capacity, size_t *length);
+
+typedef struct {
+    bool normalize; /* in a comparison, scale the baseline column to the same total */
+} pf_folded_options;
+
+/* Lines are sorted bytewise by stack. A comparison has two columns, the baseline first. */
+pf_status pf_writer_folded(pf_workspace *workspace, const pf_view *view,
+                           const pf_folded_options *options, pf_writer **writer);
+
+typedef struct {
+    pf_slice title, subtitle;
+    uint32_t width_px, frame_height_px;
+    bool icicle, flame_chart;
+} pf_svg_options;
+
+pf_status pf_writer_svg(pf_workspace *workspace, const pf_view *view, const pf_svg_options *options,
+                        pf_writer **writer);
+/* An uncompressed profile.proto message. */
+pf_status pf_writer_pprof(pf_workspace *workspace, const pf_view *view, pf_writer **writer);
+pf_status pf_writer_speedscope(pf_workspace *workspace, const pf_view *view, pf_slice title,
+                               pf_writer **writer);
+
+#define PF_SAVED_VERSION 1u
+
+/* The whole finished profile with its ledger, as text that pf_profile_feed of this and every
+ * later release reads back. */
+pf_status pf_writer_saved(pf_workspace *workspace, const pf_profile *profile, pf_writer **writer);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,149 @@
+#include "base/table.h"
+
+/* Indexes and slot counts must fit in 32 bits. Past this, no amount of memory is enough. */
+#define MAX_ITEMS (1u << 30)
+
+static bool add_page(item_list *list) {
+    if (list->page_count == list->page_capacity) {
+        uint32_t capacity = list->page_capacity ? 2 * list->page_capacity : 4;
+        uint8_t **pages = TAKE(list->workspace, uint8_t *, capacity);
+        if (!pages) return false;
+        if (list->page_count > 0) memcpy(pages, list->pages, list->page_count * sizeof *pages);
+        list->pages = pages;
+        list->page_capacity = capacity;
+    }
+    uint8_t *page = pfi_take(list->workspace, LIST_PAGE_ITEMS, list->item_size);
+    if (!page) return false;
+    list->pages[list->page_count++] = page;
+    return true;
+}
+
+bool pfi_list_reserve(item_list *list, uint32_t extra) {
+    if (extra > MAX_ITEMS - list->count) return pfi_take(list->workspace, SIZE_MAX, 1) != NULL;
+    while (list->page_count * LIST_PAGE_ITEMS < list->count + extra)
+        if (!add_page(list)) return false;
+    return true;
+}
+
+void *pfi_list_push(item_list *list) {
+    return pfi_list_reserve(list, 1) ? list_at(list, list->count++) : NULL;
+}
+
+item_table pfi_table_of(pf_workspace *workspace, hash_key key, size_t item_size, size_t key_size) {
+    return (item_table){
+        .items = list_of(workspace, item_size), .key_size = (uint32_t)key_size, .key = key};
+}
+
+static void place(table_slot *slots, uint32_t slot_count, table_slot slot) {
+    uint32_t at = slot.hash & (slot_count - 1);
+    while (slots[at].number != 0) at = (at + 1) & (slot_count - 1);
+    slots[at] = slot;
+}
+
+/* Makes room for one more item, with at least half of the slots free. */
+static bool reserve_item(item_table *table) {
+    if (!pfi_list_reserve(&table->items, 1)) return false;
+    if (table_count(table) < table->slot_count / 2) return true;
+    uint32_t slot_count = table->slot_count ? 2 * table->slot_count : 16;
+    table_slot *slots = TAKE_ZEROED(table->items.workspace, table_slot, slot_count);
+    if (!slots) return false;
+    for (uint32_t i = 0; i < table->slot_count; i++)
+        if (table->slots[i].number != 0) place(slots, slot_count, table->slots[i]);
+    table->slots = slots;
+    table->slot_count = slot_count;
+    return true;
+}
+
+static uint32_t add_reserved_item(item_table *table, uint32_t hash) {
+    place(table->slots, table->slot_count, (table_slot){hash, ++table->items.count});
+    return table_count(table) - 1;
+}
+
+static bool has_key(const void *item, pf_slice key) {
+    uint64_t difference = 0;
+    for (size_t at = 0; at < key.len; at += 8)
+        difference |= load_word((const uint8_t *)item + at) ^ load_word(key.ptr + at);
+    return difference == 0;
+}
+
+static bool has_bytes(const void *item, pf_slice bytes) {
+    const blob *held = item;
+    return slice_equals((pf_slice){held->ptr, held->len}, bytes);
+}
+
+static inline table_slot *find_slot(const item_table *table, uint32_t hash, pf_slice key,
+                                    bool (*matches)(const void *, pf_slice)) {
+    if (table->slot_count == 0) return NULL;
+    for (uint32_t at = hash;; at++) {
+        table_slot *slot = &table->slots[at & (table->slot_count - 1)];
+        if (slot->number == 0) return NULL;
+        if (slot->hash == hash && matches(table_at(table, slot->number - 1), key)) return slot;
+    }
+}
+
+static table_slot *find_key(const item_table *table, const void *key) {
+    pf_slice bytes = {key, table->key_size};
+    return find_slot(table, hash_bytes(table->key, bytes), bytes, has_key);
+}
+
+uint32_t pfi_table_find(const item_table *table, const void *key) {
+    const table_slot *slot = find_key(table, key);
+    return slot ? slot->number - 1 : PF_NONE;
+}
+
+uint32_t pfi_table_intern(item_table *table, const void *key) {
+    pf_slice bytes = {key, table->key_size};
+    uint32_t hash = hash_bytes(table->key, bytes);
+    const table_slot *slot = find_slot(table, hash, bytes, has_key);
+    if (slot) return slot->number - 1;
+    if (!reserve_item(table)) return PF_NONE;
+    uint32_t index = add_reserved_item(table, hash);
+    memcpy(memset(table_at(table, index), 0, table->items.item_size), key, table->key_size);
+    return index;
+}
+
+void pfi_table_remove(item_table *table, uint32_t index) {
+    void *removed = table_at(table, index);
+    table_slot *freed = find_key(table, removed);
+    freed->number = 0;
+    /* The slots that follow may have been pushed past the freed one, so place them again. */
+    uint32_t mask = table->slot_count - 1;
+    for (uint32_t at = (uint32_t)(freed - table->slots) + 1; table->slots[at & mask].number != 0;
+         at++) {
+        table_slot displaced = table->slots[at & mask];
+        table->slots[at & mask].number = 0;
+        place(table->slots, table->slot_count, displaced);
+    }
+    const void *last = table_at(table, --table->items.count);
+    if (last == removed) return;
+    find_key(table, last)->number = index + 1;
+    memcpy(removed, last, table->items.item_size);
+}
+
+void pfi_table_clear(item_table *table) {
+    if (table_count(table) > 0) memset(table->slots, 0, table->slot_count * sizeof *table->slots);
+    table->items.count = 0;
+}
+
+blob_table pfi_blobs_of(pf_workspace *workspace, hash_key key) {
+    return (blob_table){pfi_table_of(workspace, key, sizeof(blob), 0)};
+}
+
+uint32_t pfi_blobs_find(const blob_table *blobs, pf_slice bytes) {
+    const table_slot *slot =
+        find_slot(&blobs->table, hash_bytes(blobs->table.key, bytes), bytes, has_bytes);
+    return slot ? slot->number - 1 : PF_NONE;
+}
+
+uint32_t pfi_blobs_intern(blob_table *blobs, pf_slice bytes) {
+    item_table *table = &blobs->table;
+    uint32_t hash = hash_bytes(table->key, bytes);
+    const table_slot *slot = find_slot(table, hash, bytes, has_bytes);
+    if (slot) return slot->number - 1;
+    uint8_t *copy = reserve_item(table) ? TAKE(table->items.workspace, uint8_t, bytes.len) : NULL;
+    if (!copy) return PF_NONE;
+    if (bytes.len > 0) memcpy(copy, bytes.ptr, bytes.len);
+    uint32_t index = add_reserved_item(table, hash);
+    *blobs_at(blobs, index) = (blob){.ptr = copy, .len = (uint32_t)bytes.len};
+    return index;
+}

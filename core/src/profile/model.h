@@ -1,0 +1,190 @@
+/* What a profile holds, as views and writers read it.
+ *
+ * Everything is interned, and refers to the rest by index. A cell sums the samples that share an
+ * event, a task and a stack; a row is one sample. Frames are as perf printed them: naming comes
+ * later, once for each distinct frame. Tables can hold entries that no cell uses, and two indexes
+ * can give the same name or task, so read them through the cells and group by value. */
+#ifndef PERFOLD_PROFILE_MODEL_H
+#define PERFOLD_PROFILE_MODEL_H
+
+#include "base/table.h"
+
+#define EMPTY_STRING 0u
+#define EMPTY_STACK 0u
+
+/* The values of flags and enums here are part of the saved format. */
+enum {
+    FRAME_HAS_ADDRESS = 1, /* the four say which columns were printed */
+    FRAME_HAS_SYMBOL = 2,
+    FRAME_HAS_OFFSET = 4,
+    FRAME_HAS_DSO = 8,
+    FRAME_INLINED = 16,
+    FRAME_KERNEL = 32,
+    FRAME_JIT = 64,
+    FRAME_GUEST = 128,
+    FRAME_FLAT = 256,
+    FRAME_VERBATIM = 512, /* a finished name, from folded text or a lock report */
+    FRAME_COOKIE = 1024   /* stands for a deferred call chain, and is in no stack */
+};
+
+typedef struct {
+    uint64_t address, offset;      /* 0 unless kept */
+    uint32_t symbol, dso, srcline; /* strings; an unknown symbol is empty */
+    uint32_t flags;
+    int32_t pid, vm; /* PF_NO_ID without PF_KEEP_LOCATIONS */
+} raw_frame;
+
+/* Who was running, and where. */
+typedef struct {
+    uint32_t comm; /* a string */
+    int32_t pid, tid, cpu, vm, vcpu;
+    uint32_t guest; /* 1 for a guest's sample, even with no vm */
+    uint32_t unused;
+} task;
+
+typedef enum {
+    EVENT_PERF,
+    EVENT_TRACE_SYSCALL,
+    EVENT_FOLDED,
+    EVENT_LOCK_REPORT
+} event_source;
+
+/* What a sample of the event says about waiting. */
+typedef enum {
+    ROLE_NONE,
+    ROLE_LOCK_BEGIN,
+    ROLE_LOCK_END,
+    ROLE_SWITCH,
+    ROLE_OFF_CPU_TIME,
+    ROLE_SYSCALL_ENTER,
+    ROLE_SYSCALL_EXIT
+} event_role;
+
+typedef struct {
+    uint32_t name, source; /* the key: a string and an event_source */
+    uint32_t family;       /* a string */
+    uint8_t role;
+    bool has_periods, is_tracepoint;
+    uint64_t samples, weight;
+} event;
+
+typedef struct {
+    uint64_t address;            /* 0 if it was not printed */
+    uint32_t type, name, caller; /* strings; only a lock report has the last two */
+    uint32_t unused;
+} lock;
+
+typedef enum {
+    MEASURE_PERIOD,   /* ordinary samples, and the rows of folded text and lock reports */
+    MEASURE_BASELINE, /* the first column of differential folded text */
+    MEASURE_LOCK_WAIT,
+    MEASURE_OFF_CPU,      /* paired switches; see model_off_cpu_measure */
+    MEASURE_OFF_CPU_TIME, /* samples of offcpu-time */
+    MEASURE_SYSCALL_TIME,
+    MEASURE_COUNT
+} measure;
+
+typedef struct {
+    uint32_t measure;
+    uint32_t event; /* of a wait, the one that began it, or PF_NONE for a switch record */
+    uint32_t task, stack;
+    uint32_t lock; /* or PF_NONE */
+    uint32_t unused;
+} cell_key;
+
+/* No sum of one event's weights, or of one kind of wait, overflows. Sums across events can. */
+typedef struct {
+    cell_key key;
+    uint64_t samples, weight; /* both can be 0 */
+    uint64_t max_weight;      /* of one sample */
+} cell;
+
+typedef struct {
+    uint64_t time_ns; /* or PF_NO_TIME; of a wait, when it began */
+    uint64_t weight;
+    uint32_t cell;
+    uint32_t samples; /* 1, except for a lock report's rows */
+} row;
+
+typedef struct {
+    uint64_t start, length, file_offset;
+    uint32_t path, build_id; /* strings */
+    int32_t pid, tid, vm;
+    uint32_t unused;
+} mapping;
+
+typedef struct {
+    uint64_t line;
+    uint32_t input;
+    uint8_t kind, length;
+    uint8_t text[PF_MAX_NOTE_BYTES];
+} note;
+
+typedef struct {
+    note notes[PF_MAX_NOTES];
+    uint32_t count;
+} note_list;
+
+/* What the ledger's derived fields are worked out from. */
+typedef struct {
+    uint64_t timed_samples, backward_steps; /* --deltatime runs backwards half of the time */
+    uint64_t baseline_weight;
+    uint64_t off_cpu_time_samples, off_cpu_time_ns;
+} evidence;
+
+typedef struct {
+    pf_workspace *workspace;
+    uint32_t keep;
+    blob_table strings;
+    blob_table stacks; /* arrays of frame indexes, leaf first */
+    item_table frames, tasks, events, locks, cells, mappings;
+    item_list rows;   /* in the order in which they were completed, which is not quite by time */
+    pf_ledger ledger; /* but for the fields that pf_profile_ledger derives */
+    evidence evidence;
+    note_list notes;
+} model;
+
+const model *pfi_profile_model(const pf_profile *profile);
+
+typedef struct {
+    const uint32_t *frames; /* leaf first */
+    uint32_t depth;
+} stack_frames;
+
+static inline pf_slice model_string(const model *m, uint32_t index) {
+    return blobs_slice(&m->strings, index);
+}
+
+static inline stack_frames model_stack(const model *m, uint32_t index) {
+    const blob *stack = blobs_at(&m->stacks, index);
+    return (stack_frames){(const uint32_t *)(const void *)stack->ptr,
+                          stack->len / (uint32_t)sizeof(uint32_t)};
+}
+
+static inline raw_frame *model_frame(const model *m, uint32_t index) {
+    return table_at(&m->frames, index);
+}
+static inline task *model_task(const model *m, uint32_t index) {
+    return table_at(&m->tasks, index);
+}
+static inline event *model_event(const model *m, uint32_t index) {
+    return table_at(&m->events, index);
+}
+static inline lock *model_lock(const model *m, uint32_t index) {
+    return table_at(&m->locks, index);
+}
+static inline cell *model_cell(const model *m, uint32_t index) {
+    return table_at(&m->cells, index);
+}
+static inline row *model_row(const model *m, uint32_t index) {
+    return list_at(&m->rows, index);
+}
+
+/* offcpu-time already holds the waits that pairing would find, so only one of the two counts. */
+static inline measure model_off_cpu_measure(const model *m) {
+    return m->evidence.off_cpu_time_samples > 0 ? MEASURE_OFF_CPU_TIME : MEASURE_OFF_CPU;
+}
+
+bool pfi_model_has_delta_times(const model *m);
+
+#endif

@@ -19,7 +19,7 @@
 #else
 #define RED_ZONE_BYTES 0u
 #define MARK_FREE(start, size) ((void)0)
-#define MARK_TAKEN(start, size) ((void)0)
+#define MARK_TAKEN(start, size) ((void)(size))
 #endif
 
 #define ALIGNMENT ((size_t)8)

@@ -334,6 +334,7 @@ typedef struct {
     bool addresses; /* name unknown symbols by address too */
     bool srcline;
     bool full_names; /* keep argument lists */
+    bool strip_hex;  /* write each 0x1234 as 0x..., so that runs can be compared */
 } pf_naming;
 
 enum {
@@ -565,14 +566,60 @@ typedef struct {
 pf_status pf_writer_folded(pf_workspace *workspace, const pf_view *view,
                            const pf_folded_options *options, pf_writer **writer);
 
+typedef enum {
+    PF_COLOR_BY_NAME,   /* a function has the same colour in every graph */
+    PF_COLOR_BY_PREFIX, /* similar names have similar colours */
+    PF_COLOR_BY_PLACE,  /* arbitrary, but the same for the same graph */
+    PF_COLOR_BY_WIDTH   /* wider frames are redder, whatever the palette */
+} pf_coloring;
+
+/* A colour is `#rrggbb` or `rgb(R,G,B)`. */
 typedef struct {
-    pf_slice title, subtitle;
-    uint32_t width_px, frame_height_px;
-    bool icicle, flame_chart;
+    pf_slice title, subtitle, notes;
+    pf_slice count_name; /* shows bare weights with this word, in place of the view's unit */
+    pf_slice name_type;  /* leads the details line: "Function:" */
+    pf_slice search;     /* a JavaScript pattern that is searched for on opening */
+
+    uint32_t width_px, frame_height_px; /* 1200 and 16 */
+    bool fluid;                         /* fill the width of the window instead */
+    pf_slice font;                      /* Verdana */
+    double font_size_px;                /* 12 */
+    double font_width;                  /* of an average letter, as a share of the size: 0.59 */
+    bool truncate_left;                 /* a label that does not fit keeps its end */
+
+    double min_width;       /* narrower frames are left out: 0.1 pixels; negative keeps all */
+    bool min_width_percent; /* `min_width` is a percentage of the total */
+    uint64_t total;         /* the weight of the full width, if it is more than the view's */
+    uint32_t zoom;          /* see pf_layout */
+    bool icicle;
+    bool flame_chart;       /* see pf_view_chart */
+    bool normalize, negate; /* in a comparison: see pf_layout; swap the two hues */
+
+    /* hot, mem, io, wakeup, chain, java, js, perl, python, rust, red, green, blue, aqua, yellow,
+     * purple or orange. The default is hot, with hues for kernel, JIT, inlined and guest frames. */
+    pf_slice palette;
+    pf_coloring coloring;
+    pf_slice palette_map; /* lines of NAME->COLOUR, which override the palette */
+    pf_slice background;  /* yellow, blue, green, grey or a colour; the default suits the palette */
+    pf_slice search_color, ui_color;
+    pf_slice stroke_color; /* an outline for every frame, or "none" */
+
+    /* Lines of a name and tab-separated KEY=VALUE pairs: title, id, class, href, target, g_extra
+     * and a_extra. Values are escaped; event handlers and script URLs are left out. */
+    pf_slice name_attributes;
+    bool no_script; /* no zoom or search */
 } pf_svg_options;
 
+/* NULL if the options are valid, or else a sentence that says which is not, and what is. */
+const char *pf_svg_options_problem(const pf_svg_options *options);
+/* A standalone flame graph. Options that have a problem are PF_ERR_ARGUMENT. */
 pf_status pf_writer_svg(pf_workspace *workspace, const pf_view *view, const pf_svg_options *options,
                         pf_writer **writer);
+/* The lines of `options->palette_map`, then one for each other name that the same call to
+ * pf_writer_svg colours. Pass the result as the next graph's map, to keep colours consistent. */
+pf_status pf_writer_palette_map(pf_workspace *workspace, const pf_view *view,
+                                const pf_svg_options *options, pf_writer **writer);
+
 /* An uncompressed profile.proto message. */
 pf_status pf_writer_pprof(pf_workspace *workspace, const pf_view *view, pf_writer **writer);
 pf_status pf_writer_speedscope(pf_workspace *workspace, const pf_view *view, pf_slice title,

@@ -1,0 +1,46 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { requirePackage } from "./packages.mjs";
+
+const OFFLINE_FLAGS = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-quic",
+  "--no-first-run",
+];
+
+/** The path in the environment variable, or else the first of `names` on PATH. */
+function findProgram(variable, names) {
+  const folders = process.env.PATH.split(delimiter);
+  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const path = process.env[variable] ?? candidates.find(existsSync);
+  if (!path) throw new Error(`${names[0]} was not found: install it, or set ${variable}`);
+  return path;
+}
+
+/** A headless Playwright browser. The caller closes it. */
+export function launchChromium() {
+  return requirePackage("playwright-core").chromium.launch({
+    executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+    args: OFFLINE_FLAGS,
+  });
+}
+
+/** A headless Puppeteer browser, as Playwright drives only its own build of Firefox. */
+export function launchFirefox() {
+  return requirePackage("puppeteer-core").launch({
+    browser: "firefox",
+    executablePath: findProgram("FIREFOX", ["firefox-esr", "firefox"]),
+  });
+}
+
+/** Drops files, given by path, on a Playwright page as the desktop would. */
+export async function dropFiles(page, files, { x = 300, y = 300 } = {}) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await session.send("Input.dispatchDragEvent", { type, x, y, data });
+  }
+  await session.detach();
+}

@@ -1,0 +1,18 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+
+/** The absolute path of a file in the checkout, such as `repoPath("build/perfold")`. */
+export function repoPath(...parts) {
+  return join(root, ...parts);
+}
+
+/** A new, empty folder that is deleted when the process ends. */
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "perfold-"));
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}

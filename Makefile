@@ -1,6 +1,7 @@
 # perfold. `make help` lists the targets. Each part keeps its rules in a .mk file of its own.
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all
+MAKEFLAGS += --no-print-directory
 
 VERSION := $(shell sed -n 's/^.define PF_VERSION "\(.*\)"/\1/p' core/include/perfold.h)
 
@@ -23,10 +24,44 @@ endef
 
 $(eval $(call core_library,build,$$(CC) $$(CPPFLAGS) $$(CFLAGS),$$(AR)))
 
-.PHONY: all clean
+# Builds with every core, unless the caller chose a number with -j.
+PARALLEL_MAKE_FLAGS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || echo 2))
+SETUP := core/packaging/setup.sh
+PORT ?= 8000
+
+.PHONY: all help setup serve test clean
 all: build/libperfold.a ## Build the command and the library
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z][a-z0-9-]*:.*## / { printf "  %-18s %s\n", $$1, $$2 }' \
+	    $(filter-out %.d,$(MAKEFILE_LIST)) | sort
+
+setup: ## Install the system packages that `make` needs
+	@$(SETUP) build
+
+# The targets that set up call make again, because a run of make looks for tools only as it starts.
+serve: ## Set up, build and serve the page with an example profile (PORT=8000)
+	@$(SETUP) web
+	@$(MAKE) $(PARALLEL_MAKE_FLAGS) web
+	@node core/packaging/serve.mjs build/web $(PORT)
 
 clean: ## Remove everything that was built
 	rm -rf build
 
 include $(wildcard core/*/*.mk wasm/*.mk web/*.mk fuzz/*.mk tests/*.mk tests/*/*.mk)
+
+# Each part adds its suites to TEST_TARGETS. They run side by side, and each prints when it ends.
+PASSED := $(TEST_TARGETS:%=build/passed/%)
+
+test: ## Set up and run every test (CASES='DIR...' adds folders of cases)
+	@$(SETUP) build web test
+	@rm -rf build/passed
+	@$(MAKE) $(PARALLEL_MAKE_FLAGS) --silent --keep-going --output-sync=target $(PASSED); \
+	status=$$?; echo; \
+	for suite in $(TEST_TARGETS); do \
+	    if [ -e build/passed/$$suite ]; then echo "passed  $$suite"; else echo "FAILED  $$suite"; fi; \
+	done; \
+	exit $$status
+
+$(PASSED): build/passed/%: %
+	@mkdir -p $(@D) && touch $@

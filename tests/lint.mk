@@ -1,17 +1,17 @@
 # Each check leaves a stamp under build/lint, so a second run looks only at what changed.
-# A part whose C needs more flags adds them: build/lint/FOLDER/%: LINT_CFLAGS += ...
-LINT_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wvla -Icore/include -Icore/src
+LINT_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wvla -Icore/include -Icore/src -Itests
+build/lint/tests/% build/lint/fuzz/%: LINT_CFLAGS += -D_DEFAULT_SOURCE
+build/lint/core/cli/%: LINT_CFLAGS += -D_GNU_SOURCE -Icore/cli
 
 files_named = $(sort $(shell find $(wildcard .ci core wasm web fuzz tests docs) \
     -name node_modules -prune -o -type f \( $(patsubst %,-name '%' -o,$(1)) -false \) -print))
 C_FILES := $(call files_named,*.c *.h *.cpp)
 SHELL_FILES := .ci/run $(call files_named,*.sh *.bash)
-BIOME := web/node_modules/.bin/biome
 
 LINT_STAMPS := $(C_FILES:%=build/lint/%.format) $(SHELL_FILES:%=build/lint/%.shellcheck) \
     $(patsubst %,build/lint/%.tidy,$(filter %.c,$(C_FILES)))
 
-.PHONY: lint lint-c-and-shell lint-web format
+.PHONY: lint lint-c-and-shell format
 lint: ## Check the format, lint and types of all code
 	@$(SETUP) build lint
 	@$(MAKE) $(PARALLEL_MAKE_FLAGS) --silent --keep-going --output-sync=target \
@@ -19,10 +19,6 @@ lint: ## Check the format, lint and types of all code
 	@echo "lint: no findings"
 
 lint-c-and-shell: $(LINT_STAMPS)
-
-lint-web: web/node_modules/.package-lock.json
-	$(BIOME) ci --error-on-warnings .
-	web/node_modules/.bin/tsc --project web
 
 build/lint/%.format: % .clang-format
 	@mkdir -p $(@D)
@@ -42,6 +38,5 @@ build/lint/%.shellcheck: %
 
 -include $(patsubst %,%.d,$(filter %.tidy,$(LINT_STAMPS)))
 
-format: web/node_modules/.package-lock.json ## Format all code in place
+format: format-web ## Format all code in place
 	@clang-format -i $(C_FILES)
-	@$(BIOME) check --write .

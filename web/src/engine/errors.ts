@@ -1,0 +1,58 @@
+export type ErrorCode =
+  | "not-found" // the server answered 404
+  | "http" // the server answered with another error
+  | "network" // no answer, or one that CORS hides
+  | "csp" // the page's Content-Security-Policy lacks `directive`
+  | "missing-file" // a file that belongs beside perfold-graph.js did not load
+  | "unreadable" // reading the file or stream failed
+  | "empty"
+  | "not-profile"
+  | "no-samples"
+  | "perf-data"
+  | "unsupported" // xz, bzip2, zip, or a saved profile from a later release
+  | "corrupt"
+  | "truncated" // compressed data that stops early
+  | "limit" // a line, stack or weight is too large
+  | "memory"
+  | "no-times"
+  | "bad-pattern"
+  | "slow-pattern"
+  | "unknown-lock"
+  | "bad-option"
+  | "cancelled"
+  | "internal";
+
+export interface ErrorDetails {
+  /** A shell command that fixes the problem, to offer for copying. */
+  readonly command?: string;
+  /** For `csp`: what to add to the policy, such as `worker-src blob:`. */
+  readonly directive?: string;
+}
+
+/** Every failure of perfold. The message names the cause and the fix. */
+export class PerfoldError extends Error implements ErrorDetails {
+  override readonly name = "PerfoldError";
+  declare readonly command?: string;
+  declare readonly directive?: string;
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    details: ErrorDetails = {},
+  ) {
+    super(message);
+    Object.assign(this, details);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function toPerfoldError(error: unknown): PerfoldError {
+  return error instanceof PerfoldError ? error : new PerfoldError("internal", messageOf(error));
+}
+
+export function cancelled(): PerfoldError {
+  return new PerfoldError("cancelled", "Cancelled.");
+}

@@ -1,10 +1,14 @@
 # Looking up symbols needs elfutils' libdw. It is used if it is installed; LIBDW=no leaves it out.
-LIBDW ?= no
+LIBDW ?= $(shell pkg-config --exists libdw && echo yes || echo no)
 
 ifeq ($(LIBDW),yes)
 SYMBOLS_SOURCES := $(filter-out %/without_libdw.c,$(wildcard core/cli/symbols/*.c))
-SYMBOLS_CFLAGS := $(shell pkg-config --cflags libdw)
-SYMBOLS_LIBS := $(shell pkg-config --libs libdw libelf)
+SYMBOLS_CFLAGS := -D_GNU_SOURCE $(shell pkg-config --cflags libdw)
+# Only the demangler is wanted from the C++ runtime. Loading all of it would slow every start.
+DEMANGLER_LIB ?= $(or $(wildcard $(shell $(CC) -print-file-name=libsupc++.a)),-lstdc++)
+SYMBOLS_LIBS := $(shell pkg-config --libs libdw libelf) $(DEMANGLER_LIB)
 else
 SYMBOLS_SOURCES := core/cli/symbols/without_libdw.c
 endif
+
+build/lint/core/cli/symbols/%: LINT_CFLAGS += -D_GNU_SOURCE

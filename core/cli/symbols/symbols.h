@@ -16,9 +16,11 @@ typedef struct {
 /* Why frames were left as they are. */
 typedef enum {
     SYMBOLS_NO_FILE,
+    SYMBOLS_NO_SYMFS,
     SYMBOLS_NO_GUEST_ROOT,
     SYMBOLS_NOT_ELF,
     SYMBOLS_WRONG_BUILD_ID,
+    SYMBOLS_SEVERAL_BUILDS,
     SYMBOLS_UNPLACED,
     SYMBOLS_NO_SYMBOL,
     SYMBOLS_NO_DEBUG_INFO,
@@ -28,7 +30,7 @@ typedef enum {
 typedef struct {
     symbols_problem problem;
     pf_slice path;   /* text from the profile */
-    uint32_t frames; /* how many distinct frames of that file it held back */
+    uint32_t frames; /* how many distinct frames of that file it held back; can be 0 */
 } symbols_note;
 
 /* Counts are of distinct frames. */
@@ -37,7 +39,7 @@ typedef struct {
     uint32_t named, expanded, left_alone;
     symbols_note *notes; /* wrong build IDs first, then by frames, most first */
     uint32_t note_count;
-    struct arena *arena; /* owns all of the above */
+    struct arena *arena; /* owns the replacements */
 } symbols_result;
 
 /* Looks up the frames of a finished profile that was read with PF_KEEP_LOCATIONS. Returns NULL,
@@ -48,7 +50,7 @@ const char *symbols_look_up(const pf_profile *profile, const symbols_options *op
 void symbols_release(symbols_result *result);
 
 /* NULL, or the sentence that symbols_look_up would fail with because this build has no libdw or
- * a directory is missing. Ask before reading a long input. */
+ * this system cannot keep to a root. Ask before reading a long input. */
 const char *symbols_check(const symbols_options *options);
 
 /* What follows "PATH: " in a message: the cause and, where there is one, the fix. */

@@ -1,0 +1,11 @@
+/* Turns symbols into the names that people and perf use. */
+#ifndef PERFOLD_CLI_SYMBOLS_SPELLING_H
+#define PERFOLD_CLI_SYMBOLS_SPELLING_H
+
+#include "store.h"
+
+pf_slice demangle(arena **owner, const char *symbol);
+/* Whether some build of perf prints `symbol` as `printed`. */
+bool is_printed_as(const char *symbol, pf_slice printed);
+
+#endif

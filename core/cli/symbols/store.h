@@ -1,0 +1,42 @@
+/* The containers that the lookup uses. Running out of memory ends the command. */
+#ifndef PERFOLD_CLI_SYMBOLS_STORE_H
+#define PERFOLD_CLI_SYMBOLS_STORE_H
+
+#include <perfold.h>
+
+/* A growing array of one type. A zeroed one is empty; free `items`. */
+typedef struct {
+    void *items;
+    size_t count, capacity;
+} vector;
+
+typedef int comparison(const void *left, const void *right);
+
+void *vector_push(vector *list, const void *item, size_t item_size);
+void vector_sort(vector *list, size_t item_size, comparison *compare);
+/* In a sorted vector, the index of the first item that is not below `key`. */
+size_t vector_lower_bound(const vector *list, const void *key, size_t item_size,
+                          comparison *compare);
+
+/* Allocations that are all released together. NULL is an empty arena. */
+typedef struct arena arena;
+
+void *arena_zeroed(arena **owner, size_t count, size_t item_size);
+pf_slice arena_format(arena **owner, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void arena_release(arena *owner);
+
+/* Ranges of addresses, each with the index or offset of what it holds. */
+typedef struct {
+    uint64_t start, end, value;
+} span;
+
+void spans_add(vector *spans, uint64_t start, uint64_t end, uint64_t value);
+void spans_sort(vector *spans);
+/* Of the spans around `address`, the one that starts last, and then has the highest value. */
+const span *spans_find(const vector *spans, uint64_t address);
+
+#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
+
+int compare_text(pf_slice left, pf_slice right);
+
+#endif

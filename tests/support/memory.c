@@ -28,9 +28,13 @@ static void *new_block(test_memory *memory, size_t size) {
 }
 
 test_memory memory_open(growth_policy growth) {
+    return memory_open_sized(growth,
+                             growth == GROW_STEPWISE ? PF_WORKSPACE_MIN_BYTES : FIRST_BLOCK_BYTES);
+}
+
+test_memory memory_open_sized(growth_policy growth, size_t first_block_bytes) {
     test_memory memory = {.growth = growth};
-    size_t size = growth == GROW_STEPWISE ? PF_WORKSPACE_MIN_BYTES : FIRST_BLOCK_BYTES;
-    memory.workspace = pf_workspace_init(new_block(&memory, size), size);
+    memory.workspace = pf_workspace_init(new_block(&memory, first_block_bytes), first_block_bytes);
     CHECK(memory.workspace);
     return memory;
 }

@@ -17,6 +17,8 @@ typedef struct {
 } test_memory;
 
 test_memory memory_open(growth_policy growth);
+/* For a sweep that makes each request in turn the first to fail. */
+test_memory memory_open_sized(growth_policy growth, size_t first_block_bytes);
 /* Adds a block and returns true if `status` is PF_NEED_MEMORY. */
 bool memory_grew(test_memory *memory, pf_status status);
 void memory_close(test_memory *memory);

@@ -50,6 +50,38 @@ pf_status feed_and_finish(test_memory *memory, pf_profile *profile, pf_slice tex
     return status == PF_OK ? WITH_MEMORY(memory, pf_profile_finish(profile)) : status;
 }
 
+static size_t piece_length(pf_slice text, size_t at_least) {
+    if (at_least >= text.len) return text.len;
+    size_t seam = pf_find_seam(slice_from(text, at_least));
+    if (seam == SIZE_MAX) return text.len;
+    CHECK(seam < text.len - at_least && text.ptr[at_least + seam - 1] == '\n');
+    return at_least + seam;
+}
+
+static pf_status append_piece(test_memory *memory, pf_profile *profile,
+                              const pf_profile_options *options, pf_slice text) {
+    test_memory piece_memory = memory_open(GROW_DOUBLING);
+    pf_profile *piece = open_profile(&piece_memory, options);
+    feed_text(&piece_memory, piece, text, 0); /* a piece that failed cannot be appended */
+    pf_status status = pf_profile_can_append(profile, piece)
+                           ? WITH_MEMORY(memory, pf_profile_append(profile, piece))
+                           : feed_text(memory, profile, text, 0);
+    memory_close(&piece_memory);
+    return status;
+}
+
+pf_status feed_in_pieces(test_memory *memory, pf_profile *profile,
+                         const pf_profile_options *options, pf_slice text, size_t piece_bytes) {
+    size_t length = piece_length(text, piece_bytes);
+    pf_status status = feed_text(memory, profile, slice_first(text, length), 0);
+    while (status == PF_OK && length < text.len) {
+        text = slice_from(text, length);
+        length = piece_length(text, piece_bytes);
+        status = append_piece(memory, profile, options, slice_first(text, length));
+    }
+    return status;
+}
+
 pf_profile *read_profile(test_memory *memory, const pf_profile_options *options, pf_slice text) {
     pf_profile *profile = open_profile(memory, options);
     CHECK(feed_and_finish(memory, profile, text, 0) == PF_OK);

@@ -24,6 +24,10 @@ pf_profile *open_profile(test_memory *memory, const pf_profile_options *options)
 pf_status feed_text(test_memory *memory, pf_profile *profile, pf_slice text, size_t chunk_bytes);
 pf_status feed_and_finish(test_memory *memory, pf_profile *profile, pf_slice text,
                           size_t chunk_bytes);
+/* Feeds as several threads would: cut at the first seam after every `piece_bytes`, read apart and
+ * appended. `options` are those of `profile`. */
+pf_status feed_in_pieces(test_memory *memory, pf_profile *profile,
+                         const pf_profile_options *options, pf_slice text, size_t piece_bytes);
 /* Opens, feeds and finishes. */
 pf_profile *read_profile(test_memory *memory, const pf_profile_options *options, pf_slice text);
 

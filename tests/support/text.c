@@ -7,6 +7,12 @@
 
 #define SHOWN_BYTES 400u
 
+void *allocate(size_t count, size_t item_size) {
+    void *items = calloc(count > 0 ? count : 1, item_size);
+    CHECK(items);
+    return items;
+}
+
 static void reserve(heap_text *text, size_t extra) {
     if (extra < text->capacity - text->len) return;
     text->capacity = 2 * (text->len + extra) + 64;

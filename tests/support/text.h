@@ -5,6 +5,9 @@
 #include "base/slice.h"
 #include "support/check.h"
 
+/* Zeroed memory to free, never NULL. */
+void *allocate(size_t count, size_t item_size);
+
 /* Zeroed is empty. After any append, a NUL follows the bytes. */
 typedef struct {
     char *ptr;

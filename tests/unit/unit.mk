@@ -40,3 +40,11 @@ test-unit: $(UNIT_NAMES:%=unit-%) ## Test the core under ASan and UBSan
 
 $(UNIT_NAMES:%=unit-%): unit-%: build/asan/test_%
 	CASES='$(CASES)' $<
+
+TEST_TARGETS += test-library
+.PHONY: test-library update-corpus
+test-library: build/libperfold.a ## Check the library's symbols and the example in perfold.h
+	node --test tests/unit/library.test.mjs
+
+update-corpus: build/asan/test_corpus ## Rewrite the expected files in corpus/; then read the diff
+	UPDATE_CASES=1 $<

@@ -1,0 +1,235 @@
+#include "support/recording.h"
+
+#define ID_FIELDS (FIELD_PID | FIELD_TID)
+#define DEFAULT_FIELDS                                                                             \
+    (FIELD_COMM | FIELD_TID | FIELD_TIME | FIELD_PERIOD | FIELD_EVENT | FIELD_IP | FIELD_SYM |     \
+     FIELD_SYMOFF | FIELD_DSO)
+#define MIDDLE_FIELDS (FIELD_ADDR | FIELD_DATA_SRC | FIELD_WEIGHT)
+#define TRAILER_FIELDS                                                                             \
+    (FIELD_REGS | FIELD_BRSTACK | FIELD_BRSTACKSYM | FIELD_INSN | FIELD_PHYS_ADDR |                \
+     FIELD_PAGE_SIZE | FIELD_IPC)
+
+static const made_event events[] = {
+    {.name = "cpu-clock"},
+    {.name = "cycles:ppp"},
+    {.name = "page-faults:u"},
+    {.name = "cpu_core/cycles/"},
+    {.name = "cpu/event=0x3c,umask=0/k"},
+    {.name = "a.b:c=d,e"},
+    {.name = "sched:sched_wakeup", .payload = "comm=a: b pid=12 prio=120 target_cpu=003"},
+    {.name = "syscalls:sys_enter_read", .payload = "fd: 0x00000003, count: 0x00000340"},
+    {.name = "syscalls:sys_enter_getpid", .payload = ""},
+    {.name = "probe:vfs_read", .payload = "(ffffffff8145a210) at=1.500000: name=\"a (b)\""},
+};
+
+/* Comms that cannot pass for a later field, whichever fields are printed. */
+static const char *const plain_comms[] = {
+    "server", "swapper/2", "kworker/u8:2", "CPU 0/KVM", "V8 Worker 1", "a b 12", "cafe",
+    "dd",     "(sd-pam)",  "a;b",          ":4121",     "caf\xc3",     "#1",     "fifteen_letters",
+};
+/* Any comm can be told apart when an id and a time follow it. */
+static const char *const comm_pieces[] = {
+    "a",     " ", "1", "12345", ":",    ": ", "/",          "[003]",
+    "1.5: ", "#", "-", "U",     "\xff", "(",  "1.000000: ",
+};
+
+static const char *const symbols[] = {
+    "main",
+    "",
+    "vfs_read",
+    "add",
+    "step(int)",
+    "a::b<c, d>::operator()(e const&) const",
+    "(anonymous namespace)::work",
+    "run(int)::{lambda(x)#1}::operator()",
+    "pkg.(*T).M",
+    "memcpy@@GLIBC_2.14",
+    "offset_0x1030@plt",
+    "Ljava/io/File;::exists",
+    "JS:*parse /a/b.js:12:3",
+    "std::function<void (int)>::operator bool",
+};
+/* Any symbol can be told apart when an offset follows it. */
+static const char *const symbol_pieces[] = {
+    "a", " b", "(", ")", " (", "+0x10", "::", ";", "->", "[", "]", ":", " 12", "\xff", "/",
+};
+
+static const char *const dsos[] = {
+    "/opt/app/bin/server",
+    "[kernel.kallsyms]",
+    "[unknown]",
+    "/opt/my app (v2)/srv",
+    "[vdso]",
+    "/tmp/perf-4121.map",
+    "/lib/modules/xfs.ko.zst",
+    "bpf_prog_6deef7357e7b4530_filter",
+    "/memfd:jit",
+    "/opt/a+b/lib c.so",
+};
+static const char *const srclines[] = {"", "table.c:88", "/src/my dir/hash.h:14", "a:1"};
+
+static void drop_unless(made_event *event, bool condition, uint32_t fields) {
+    if (!condition) event->fields &= ~fields;
+}
+
+/* perf itself refuses, or ignores, these. */
+static void drop_impossible_fields(made_event *event) {
+    drop_unless(event, event->payload, FIELD_TRACE);
+    drop_unless(event, prints(event, FIELD_IP), FIELD_SYM | FIELD_DSO | FIELD_SRCLINE);
+    drop_unless(event, prints(event, FIELD_SYM), FIELD_SYMOFF);
+    drop_unless(event, prints(event, FIELD_DSO), FIELD_DSOFF);
+    if (!prints(event, FIELD_IP)) event->chains = false;
+}
+
+static void drop_undecidable_fields(made_event *event) {
+    /* With no frames either, such a line could be any text. */
+    if (!prints(event, FIELD_TIME | FIELD_EVENT)) event->fields |= FIELD_IP;
+    /* The payload "fd: 3" would be the event "fd". */
+    drop_unless(event, prints(event, FIELD_EVENT), FIELD_TRACE);
+    /* A 16-column number would be the ip. */
+    bool leaf_is_marked = prints(event, FIELD_IP) && (event->chains || prints(event, FIELD_SYM));
+    drop_unless(event, leaf_is_marked, MIDDLE_FIELDS | FIELD_PHYS_ADDR);
+    /* On one line, only the dso says where a symbol ends, or that a payload has ended. */
+    if (event->chains || (prints(event, FIELD_IP) && prints(event, FIELD_DSO))) return;
+    event->fields &= ~(uint32_t)(TRAILER_FIELDS & ~(FIELD_REGS | FIELD_INSN));
+    if (event->payload && prints(event, FIELD_IP)) event->fields |= FIELD_DSO;
+}
+
+static uint32_t choose_fields(choices *source) {
+    uint32_t fields = DEFAULT_FIELDS | FIELD_TRACE;
+    uint32_t rarity = 3u << choose(source, 3);
+    for (uint32_t field = 1; field <= FIELD_LAST; field <<= 1)
+        if (one_in(source, rarity)) fields ^= field;
+    return fields;
+}
+
+static uint32_t fields_of(dialect printed_as, choices *source) {
+    uint32_t prefix = FIELD_COMM | FIELD_TID | FIELD_CPU | FIELD_TIME;
+    uint32_t simpleperf = (DEFAULT_FIELDS | FIELD_CPU) & ~(uint32_t)FIELD_SYMOFF;
+    switch (printed_as) {
+    case DIALECT_SCRIPT: return choose_fields(source);
+    case DIALECT_LATENCY: return choose_fields(source) | prefix;
+    case DIALECT_LINUX_2_6: return prefix | FIELD_EVENT | FIELD_TRACE;
+    case DIALECT_SIMPLEPERF: return simpleperf | FIELD_PID;
+    case DIALECT_EARLY_SIMPLEPERF: return simpleperf;
+    case DIALECT_TRACE: break;
+    }
+    return FIELD_COMM | FIELD_TID | FIELD_TIME | FIELD_EVENT | FIELD_IP | FIELD_SYM | FIELD_DSO;
+}
+
+static made_event make_event(dialect printed_as, choices *source) {
+    made_event event = CHOOSE_FROM(source, events);
+    event.fields = fields_of(printed_as, source);
+    event.chains = printed_as > DIALECT_LATENCY || !one_in(source, 3);
+    if (printed_as == DIALECT_TRACE) event.name = one_in(source, 2) ? "read" : "futex";
+    drop_impossible_fields(&event);
+    drop_undecidable_fields(&event);
+    drop_impossible_fields(&event);
+    return event;
+}
+
+static void append_name(char *name, size_t capacity, const char *more) {
+    strncat(name, more, capacity - 1 - strlen(name));
+}
+
+static void make_comm(char *comm, size_t capacity, bool any, choices *source) {
+    if (any && one_in(source, 2)) {
+        for (uint32_t count = choose(source, 6); count > 0; count--) {
+            const char *piece = CHOOSE_FROM(source, comm_pieces);
+            if (*comm || *piece != ' ') append_name(comm, capacity, piece);
+        }
+    } else {
+        append_name(comm, capacity, CHOOSE_FROM(source, plain_comms));
+    }
+    /* Spaces at either end are lost in the padding. */
+    for (size_t length = strlen(comm); length > 0 && comm[length - 1] == ' ';) comm[--length] = 0;
+}
+
+static made_thread make_thread(dialect printed_as, uint32_t shared_fields, choices *source) {
+    made_thread thread = {.vm = PF_NO_ID, .vcpu = PF_NO_ID};
+    bool any_comm =
+        printed_as == DIALECT_SCRIPT && shared_fields & FIELD_TIME && shared_fields & ID_FIELDS;
+    size_t capacity = printed_as == DIALECT_LATENCY ? 9 : printed_as == DIALECT_TRACE ? 15 : 16;
+    make_comm(thread.comm, capacity, any_comm, source);
+    thread.pid = (int32_t)choose_bits(source, 22);
+    thread.tid = (int32_t)choose_bits(source, 22);
+    if (printed_as == DIALECT_SCRIPT && one_in(source, 16)) thread.pid = thread.tid = -1;
+    thread.cpu = (int32_t)choose_bits(source, printed_as == DIALECT_LATENCY ? 9 : 11);
+    if (one_in(source, 2)) {
+        thread.vm = (int32_t)choose_bits(source, 22);
+        thread.vcpu = (int32_t)choose_bits(source, 10);
+    }
+    return thread;
+}
+
+static made_frame make_frame(dialect printed_as, uint32_t shared_fields, choices *source) {
+    made_frame frame = {0};
+    append_name(frame.symbol, sizeof frame.symbol, CHOOSE_FROM(source, symbols));
+    if (*frame.symbol && shared_fields & FIELD_SYMOFF)
+        for (uint32_t count = choose(source, 4); count > 0; count--)
+            append_name(frame.symbol, sizeof frame.symbol, CHOOSE_FROM(source, symbol_pieces));
+    frame.dso = CHOOSE_FROM(source, dsos);
+    frame.srcline = CHOOSE_FROM(source, srclines);
+    frame.address = choose_bits(source, 64);
+    if (one_in(source, 4)) frame.address |= UINT64_C(0xffffffff80000000);
+    frame.offset = choose_bits(source, 16);
+    frame.inlined = printed_as <= DIALECT_LATENCY && *frame.symbol && one_in(source, 5);
+    frame.deleted = *frame.dso == '/' && one_in(source, 6);
+    return frame;
+}
+
+/* Samples share their callers, as real ones do, which is what the caches feed on. */
+static void make_stack(recording *made, made_sample *sample, choices *source) {
+    const made_event *event = sample->event;
+    uint32_t own = prints(event, FIELD_IP) ? 1 : 0;
+    /* A chain with no frames is a sample only by its time or event. */
+    if (event->chains) own = choose(source, 5) + !prints(event, FIELD_TIME | FIELD_EVENT);
+    while (sample->depth < own)
+        sample->frames[sample->depth++] = &CHOOSE_FROM(source, made->frames);
+    if (!event->chains || made->sample_count == 0) return;
+    const made_sample *earlier = &made->samples[choose(source, made->sample_count)];
+    for (uint32_t i = choose(source, 3); i < earlier->depth && sample->depth < MAX_MADE_DEPTH; i++)
+        sample->frames[sample->depth++] = earlier->frames[i];
+}
+
+static void add_sample(recording *made, uint64_t *time_ns, choices *source) {
+    made_sample *sample = &made->samples[made->sample_count];
+    *time_ns += choose_bits(source, 36);
+    sample->time_ns = made->style.nanoseconds ? *time_ns : *time_ns - *time_ns % 1000;
+    sample->event = &CHOOSE_FROM(source, made->events);
+    sample->thread = &CHOOSE_FROM(source, made->threads);
+    sample->period = choose_bits(source, 33);
+    sample->noise = choose_bits(source, 64);
+    sample->aside = choose(source, 48);
+    make_stack(made, sample, source);
+    made->sample_count++;
+}
+
+static print_style make_style(choices *source) {
+    print_style style = {.dialect = one_in(source, 4) ? choose(source, DIALECT_TRACE + 1) : 0};
+    style.id_columns = one_in(source, 2) ? 5 : 7;
+    style.nanoseconds = style.dialect <= DIALECT_LATENCY && one_in(source, 3);
+    style.header = style.dialect != DIALECT_TRACE && one_in(source, 4);
+    style.root_first = style.dialect == DIALECT_SCRIPT && one_in(source, 8);
+    style.crlf = one_in(source, 6);
+    style.trimmed = one_in(source, 4);
+    style.expanded_tabs = style.dialect == DIALECT_SCRIPT && one_in(source, 8);
+    style.no_final_newline = one_in(source, 4);
+    return style;
+}
+
+void make_recording(recording *made, choices *source) {
+    *made = (recording){.style = make_style(source)};
+    dialect printed_as = made->style.dialect;
+    made->events[0] = make_event(printed_as, source);
+    made->events[1] = one_in(source, 2) ? make_event(printed_as, source) : made->events[0];
+    uint32_t shared_fields = made->events[0].fields & made->events[1].fields;
+    for (size_t i = 0; i < COUNT_OF(made->threads); i++)
+        made->threads[i] = make_thread(printed_as, shared_fields, source);
+    for (size_t i = 0; i < COUNT_OF(made->frames); i++)
+        made->frames[i] = make_frame(printed_as, shared_fields, source);
+    uint64_t time_ns = choose_bits(source, 54);
+    uint32_t count = choose(source, MAX_MADE_SAMPLES) + 1;
+    do add_sample(made, &time_ns, source);
+    while (made->sample_count < count && choices_left(source));
+}

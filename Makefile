@@ -22,7 +22,9 @@ $(1)/libperfold.a: $$(CORE_SOURCES:%.c=$(1)/%.o)
 -include $$(CORE_SOURCES:%.c=$(1)/%.d)
 endef
 
-$(eval $(call core_library,build,$$(CC) $$(CPPFLAGS) $$(CFLAGS),$$(AR)))
+# The shared library is made of these same objects.
+PIC_FLAGS := -fPIC -fno-semantic-interposition
+$(eval $(call core_library,build,$$(CC) $$(CPPFLAGS) $$(CFLAGS) $$(PIC_FLAGS),$$(AR)))
 
 # Builds with every core, unless the caller chose a number with -j.
 PARALLEL_MAKE_FLAGS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || echo 2))

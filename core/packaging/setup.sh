@@ -18,7 +18,7 @@ needs_of() {
         python3-sphinx:sphinx-build linux-perf:perf git:git dpkg-dev:dpkg-shlibdeps ;;
     lint) echo clang:clang clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck \
         libcmocka-dev libexpat1-dev libjansson-dev nodejs:node npm:npm ;;
-    bench) echo linux-perf:perf time zstd:zstd chromium:chromium ;;
+    bench) echo linux-perf:perf zstd:zstd chromium:chromium ;;
     dist) echo git:git dpkg-dev:dpkg-shlibdeps ;;
     *) echo "setup: no group is named $1" >&2 && exit 2 ;;
     esac
@@ -41,7 +41,8 @@ missing_among() {
 }
 
 apt_get() {
-    set -- env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@"
+    set -- env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq -o DPkg::Lock::Timeout=300 -o DPkg::Use-Pty=0 "$@"
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
@@ -64,10 +65,9 @@ install_packages() {
     fi
     # One source that cannot be reached need not stop an installation from the others.
     apt_get update || true
-    for package; do offered_name "$package"; done | {
-        # shellcheck disable=SC2046 # package names hold no spaces
-        apt_get install --yes --no-install-recommends $(cat)
-    }
+    offered=$(for package; do offered_name "$package"; done)
+    # shellcheck disable=SC2086 # package names hold no spaces
+    apt_get install --yes --no-install-recommends $offered
 }
 
 check_node() {

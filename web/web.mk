@@ -6,6 +6,23 @@ $(NODE_MODULES): web/package.json web/package-lock.json
 	cd web && npm ci --ignore-scripts
 	touch $@
 
+WEB_SOURCES := $(shell find web/src web/scripts wasm -type f) web/tsconfig.json
+NPM_TARBALL := build/npm/perfold-$(VERSION).tgz
+
+.PHONY: web npm
+web: build/web/index.html ## Build the page and the element, in build/web
+npm: $(NPM_TARBALL) ## Build the npm package, in build/npm
+
+# The page is written last, so it stands for the scripts beside it too.
+build/web/index.html: build/perfold.wasm $(WEB_SOURCES) $(NODE_MODULES)
+	node web/scripts/site.mjs
+
+$(NPM_TARBALL): build/web/index.html $(wildcard web/npm/*) LICENSE
+	rm -rf build/npm
+	node web/scripts/package.mjs $(VERSION)
+	$(NODE_BIN)/tsc -p web/npm
+	cd build/npm && npm pack --silent ./package
+
 .PHONY: lint-web format-web
 lint-web: $(NODE_MODULES)
 	$(NODE_BIN)/biome ci --error-on-warnings

@@ -1,4 +1,4 @@
-// What the bundler (web/scripts/build.mjs) makes of imports that are not code.
+// What the bundler (web/scripts/bundle.mjs) makes of imports that are not code.
 
 /** Minified text. */
 declare module "*.css" {
@@ -22,3 +22,6 @@ declare module "source:worker" {
   const source: string;
   export default source;
 }
+
+/** True in perfold-graph.js, which loads its rarely used parts from the files beside it. */
+declare const LOADS_BESIDE: boolean;

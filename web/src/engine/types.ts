@@ -261,8 +261,8 @@ export interface Graph {
 export type Step = "parent" | "firstChild" | "previousSibling" | "nextSibling";
 
 export interface FrameOptions {
-  /** A node's number or a path. The default is the whole graph. */
-  readonly from?: number | Path;
+  /** The default is the whole graph. */
+  readonly from?: Path;
   /** Go to a neighbour, or to the next or previous match of a search, wrapping around. */
   readonly step?: Step | { readonly search: NameMatch; readonly backwards?: boolean };
 }

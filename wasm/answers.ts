@@ -1,0 +1,230 @@
+// Reads the answers to questions out of a selected view, as plain data.
+import { PerfoldError } from "../web/src/engine/errors.ts";
+import type {
+  Amount,
+  AmountColumns,
+  Boxes,
+  Figures,
+  Frame,
+  FrameOptions,
+  Graph,
+  GraphName,
+  GraphOptions,
+  LockOptions,
+  LockRow,
+  Table,
+  TableOptions,
+  TableRow,
+  TimelineOptions,
+} from "../web/src/engine/types.ts";
+import { enumValue, GROUPINGS, LOCK_GROUPINGS, NO_ID, NONE, SORTS } from "./constants.ts";
+import type { Pointer, Status } from "./exports.ts";
+import type { Heap } from "./heap.ts";
+import type { Matcher } from "./names.ts";
+import { nanoseconds } from "./selection.ts";
+import type { View } from "./view.ts";
+import { check, type Workspace } from "./workspace.ts";
+
+const MAX_SPANS = 1 << 22;
+
+/** What every question is answered from. */
+export interface Context {
+  readonly view: View;
+  /** For a result that is read at once. */
+  readonly scratch: Workspace;
+  readonly matcher: Matcher;
+  readonly normalize: boolean;
+}
+
+/** The address of the struct that `call` fills with an array in the scratch workspace. */
+function compute(
+  { view, scratch }: Context,
+  struct: string,
+  call: (workspace: Pointer, out: Pointer) => Status,
+): Pointer {
+  const out = view.arena.struct(struct);
+  scratch.create((workspace) => call(workspace, out), view.names.likelyBytes);
+  return out;
+}
+
+function amountColumns(
+  heap: Heap,
+  struct: string,
+  array: Pointer,
+  count: number,
+  ...path: string[]
+): AmountColumns {
+  const column = (name: string) =>
+    heap.column(new Float64Array(count), struct, array, [...path, name]);
+  return { samples: column("samples"), weight: column("weight") };
+}
+
+function readBoxes({ heap, arena, pointer }: View, result: Pointer): Boxes {
+  const { boxes, count } = heap.read<{ boxes: Pointer; count: number }>("pf_boxes", result);
+  const nodes = arena.take(count * heap.layout("pf_node").size);
+  heap.c.wasm_box_nodes(pointer, result, nodes);
+  const shares = (name: string) => heap.column(new Float64Array(count), "pf_box", boxes, [name]);
+  const numbers = (name: string) => heap.column(new Uint32Array(count), "pf_box", boxes, [name]);
+  const amounts = (name: keyof Figures) => amountColumns(heap, "pf_node", nodes, count, name);
+  return {
+    count,
+    left: shares("left"),
+    width: shares("width"),
+    depth: numbers("depth"),
+    kinds: numbers("kinds"),
+    node: numbers("node"),
+    name: numbers("name"),
+    self: amounts("self"),
+    total: amounts("total"),
+    baselineSelf: amounts("baselineSelf"),
+    baselineTotal: amounts("baselineTotal"),
+  };
+}
+
+/** Lists the names that are used, and changes `ids` into indices of that list. */
+function gatherNames(view: View, ids: Uint32Array, matches: Pointer): GraphName[] {
+  const names: GraphName[] = [];
+  const indices = new Map<number, number>();
+  for (const [box, id] of ids.entries()) {
+    if (!indices.has(id)) {
+      const { text, dso } = view.names.get(id);
+      const matched = matches !== 0 && id !== NONE && view.heap.bytes[matches + id] !== 0;
+      indices.set(id, names.push({ text, dso, matched }) - 1);
+    }
+    ids[box] = indices.get(id) as number;
+  }
+  return names;
+}
+
+export function graph(context: Context, options: GraphOptions): Omit<Graph, "totals"> {
+  const { view, normalize } = context;
+  const { c } = view.heap;
+  const { node, followed } = view.follow(options.zoom ?? []);
+  const layout = view.arena.struct("pf_layout", {
+    zoom: node,
+    minWidth: options.minWidth,
+    normalize,
+  });
+  const layOut = options.chart ? c.pf_view_chart : c.pf_view_layout;
+  const result = compute(context, "pf_boxes", (workspace, out) =>
+    layOut(workspace, view.pointer, layout, out),
+  );
+  const boxes = readBoxes(view, result);
+  const matches = options.search ? view.nameSet([options.search], context.matcher) : 0;
+  const matched = matches
+    ? view.arena.result<Amount>("pf_amount", (out) => c.pf_view_matched(out, view.pointer, matches))
+    : null;
+  return { zoom: followed, boxes, names: gatherNames(view, boxes.name, matches), matched };
+}
+
+function findNode({ view, matcher }: Context, { from = [], step }: FrameOptions): number {
+  const { node, followed } = view.follow(from);
+  if (typeof step === "object") {
+    const matches = view.nameSet([step.search], matcher);
+    return (
+      view.heap.c.pf_view_next_match(view.pointer, matches, node, step.backwards ? 1 : 0) >>> 0
+    );
+  }
+  if (followed.length < from.length) return NONE;
+  return step ? view.node(node)[step] : node;
+}
+
+export function frame(context: Context, options: FrameOptions): Frame | null {
+  const { view } = context;
+  const node = findNode(context, options);
+  if (node === NONE) return null;
+  const { name, kinds, self, total, baselineSelf, baselineTotal } = view.node(node);
+  const { dso } = view.names.get(name);
+  return { node, path: view.pathOf(node), dso, kinds, self, total, baselineSelf, baselineTotal };
+}
+
+function readRows<Row>(
+  heap: Heap,
+  [table, row]: readonly [string, string],
+  result: Pointer,
+  { limit = Infinity, backwards }: TableOptions,
+): Table<Row> {
+  const { rows, count } = heap.read<{ rows: Pointer; count: number }>(table, result);
+  const { size } = heap.layout(row);
+  const read = (_: unknown, i: number) =>
+    heap.read<Row>(row, rows + size * (backwards ? count - 1 - i : i));
+  return { rows: Array.from({ length: Math.min(count, limit) }, read), count };
+}
+
+function idOrNull(id: number): number | null {
+  return id === NO_ID ? null : id;
+}
+
+export function table(context: Context, options: TableOptions): Table {
+  type RawRow = Pick<TableRow, "label"> & Figures & { name: number; id: number };
+  const { view, normalize } = context;
+  const written = view.arena.struct("pf_table_options", {
+    by: enumValue(GROUPINGS, options.by),
+    sort: enumValue(SORTS, options.sort),
+    names: options.names ? view.nameSet([options.names], context.matcher) : 0,
+    forPicker: options.forPicker,
+    normalize,
+  });
+  const result = compute(context, "pf_table", (workspace, out) =>
+    view.heap.c.pf_view_table(workspace, view.pointer, written, out),
+  );
+  const { rows, count } = readRows<RawRow>(
+    view.heap,
+    ["pf_table", "pf_table_row"],
+    result,
+    options,
+  );
+  const complete = ({ name, id, ...row }: RawRow): TableRow => {
+    const { dso, kinds } = view.names.get(name);
+    return { ...row, id: idOrNull(id), dso, kinds };
+  };
+  return { rows: rows.map(complete), count };
+}
+
+export function locks(
+  context: Context,
+  { by, limit }: LockOptions,
+  kallsyms: Pointer,
+): Table<LockRow> {
+  type RawRow = Omit<LockRow, "tid" | "address"> & { tid: number; address: bigint };
+  const { heap, pointer } = context.view;
+  const grouping = enumValue(LOCK_GROUPINGS, by);
+  const result = compute(context, "pf_lock_table", (workspace, out) =>
+    heap.c.pf_view_locks(workspace, pointer, grouping, kallsyms, out),
+  );
+  const { rows, count } = readRows<RawRow>(heap, ["pf_lock_table", "pf_lock_row"], result, {
+    limit,
+  });
+  const complete = ({ tid, address, ...row }: RawRow): LockRow => ({
+    ...row,
+    tid: idOrNull(tid),
+    address: address ? `0x${address.toString(16)}` : "",
+  });
+  return { rows: rows.map(complete), count };
+}
+
+export function timeline(
+  { view }: Context,
+  { fromNs, stepNs, count }: TimelineOptions,
+  startNs: bigint,
+): AmountColumns {
+  const { heap } = view;
+  if (!Number.isInteger(count) || count < 0 || count > MAX_SPANS) {
+    throw new PerfoldError(
+      "bad-option",
+      `A timeline has from 0 to ${MAX_SPANS} spans, not ${count}.`,
+    );
+  }
+  const spans = view.arena.take(count * heap.layout("pf_amount").size);
+  check(
+    heap,
+    heap.c.pf_view_timeline(
+      view.pointer,
+      startNs + nanoseconds(fromNs),
+      nanoseconds(stepNs),
+      spans,
+      count,
+    ),
+  );
+  return amountColumns(heap, "pf_amount", spans, count);
+}

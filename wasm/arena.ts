@@ -1,0 +1,78 @@
+import type { Pointer } from "./exports.ts";
+import type { Heap } from "./heap.ts";
+
+const ALIGNMENT = 8;
+
+/** Room for the arguments and results of calls, all given back at once. */
+export class Arena {
+  #start = 0;
+  #size = 0;
+  #used = 0;
+
+  constructor(readonly heap: Heap) {}
+
+  reset(): void {
+    this.#used = 0;
+  }
+
+  /** Zeroed bytes. An outgrown block is left as it is, so earlier pointers stay good. */
+  take(size: number): Pointer {
+    const padded = Math.ceil((size || 1) / ALIGNMENT) * ALIGNMENT;
+    if (padded > this.#size - this.#used) {
+      ({ start: this.#start, size: this.#size } = this.heap.grow(
+        padded,
+        2 * (this.#size + padded),
+      ));
+      this.#used = 0;
+    }
+    const start = this.#start + this.#used;
+    this.#used += padded;
+    this.heap.bytes.fill(0, start, start + size);
+    return start;
+  }
+
+  copy(array: ArrayBufferView): Pointer {
+    const start = this.take(array.byteLength);
+    this.heap.bytes.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), start);
+    return start;
+  }
+
+  /** Fields that `value` lacks are zero, and properties that the struct lacks are ignored. */
+  struct(struct: string, value: object = {}): Pointer {
+    const start = this.take(this.heap.layout(struct).size);
+    this.#write(struct, start, value);
+    return start;
+  }
+
+  /** An array of pf_slice. */
+  slices(texts: readonly (string | Uint8Array)[]): Pointer {
+    const { size } = this.heap.layout("pf_slice");
+    const start = this.take(size * texts.length);
+    for (const [i, text] of texts.entries()) this.#write("text", start + i * size, text);
+    return start;
+  }
+
+  /** The struct that `call` writes to `out`. */
+  result<Value>(struct: string, call: (out: Pointer) => void): Value {
+    const out = this.struct(struct);
+    call(out);
+    return this.heap.read(struct, out);
+  }
+
+  #write(type: string, at: Pointer, value: unknown): void {
+    const { data } = this.heap;
+    if (value === undefined || value === null) return;
+    if (type === "bool") data.setUint8(at, value ? 1 : 0);
+    else if (type === "u32") data.setUint32(at, value as number, true);
+    else if (type === "bigint") data.setBigUint64(at, value as bigint, true);
+    else if (type === "f64") data.setFloat64(at, value as number, true);
+    else if (type === "text") {
+      const bytes = value instanceof Uint8Array ? value : this.heap.encode(String(value));
+      this.#write("pf_slice", at, { ptr: this.copy(bytes), len: bytes.length });
+    } else {
+      for (const [name, field] of this.heap.layout(type).fields) {
+        this.#write(field.type, at + field.offset, (value as Record<string, unknown>)[name]);
+      }
+    }
+  }
+}

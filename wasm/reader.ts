@@ -1,0 +1,155 @@
+// A pf_profile: feeding it, and what it says about its input.
+import type {
+  InputFormat,
+  Ledger,
+  Note,
+  ProfileEvent,
+  ReadOptions,
+  WaitCounts,
+  Weight,
+} from "../web/src/engine/types.ts";
+import { Arena } from "./arena.ts";
+import {
+  bitsOf,
+  DETAILS,
+  ENCODING_HEAD_BYTES,
+  ENCODINGS,
+  type Encoding,
+  enumName,
+  enumValue,
+  FORMATS,
+  NO_TIME,
+  UNITS,
+} from "./constants.ts";
+import type { Pointer } from "./exports.ts";
+import type { Heap } from "./heap.ts";
+import { Workspace } from "./workspace.ts";
+
+/** Small enough that the core finds the copy still in the processor's cache. */
+const FEED_BYTES = 1 << 17;
+const DEFAULT_DETAILS = ["threads", "cpus", "rows", "waits"] as const;
+
+type RawLedger = Omit<Ledger, "time" | "formats" | "events" | "weights" | "notes" | "hints"> & {
+  firstTimeNs: bigint;
+  lastTimeNs: bigint;
+  formats: number;
+  hints: number;
+  errorLine: number;
+};
+
+export class Reader {
+  pointer: Pointer = 0;
+  readonly workspace: Workspace;
+  readonly #heap: Heap;
+  readonly #arena: Arena;
+  readonly #buffer: Pointer;
+
+  constructor(heap: Heap) {
+    this.#heap = heap;
+    this.#arena = new Arena(heap);
+    this.#buffer = heap.grow(FEED_BYTES).start;
+    this.workspace = new Workspace(heap);
+  }
+
+  /** Begins a new profile in the memory of the last one. */
+  start({ format, rootFirst, factor, keep = DEFAULT_DETAILS }: ReadOptions): void {
+    const options = this.#arena.struct("pf_profile_options", {
+      format: enumValue(FORMATS, format),
+      keep: keep.reduce((flags, detail) => flags | (1 << enumValue(DETAILS, detail)), 0),
+      rootFirst,
+      factor,
+      hashSeed: BigInt(Math.floor(Math.random() * 2 ** 53)),
+    });
+    this.pointer = this.workspace.create((workspace, out) =>
+      this.#heap.c.pf_profile_create(workspace, options, out),
+    );
+  }
+
+  encodingOf(start: Uint8Array): Encoding {
+    const head = this.#arena.slices([start.subarray(0, ENCODING_HEAD_BYTES)]);
+    return enumName(ENCODINGS, this.#heap.c.pf_encoding_of(head));
+  }
+
+  feed(text: Uint8Array): void {
+    for (let offset = 0; offset < text.length; offset += FEED_BYTES) {
+      const piece = text.subarray(offset, offset + FEED_BYTES);
+      this.#heap.bytes.set(piece, this.#buffer);
+      this.#arena.reset();
+      const input = this.#arena.struct("pf_slice", { ptr: this.#buffer, len: piece.length });
+      this.workspace.resume(() => this.#heap.c.pf_profile_feed(this.pointer, input));
+    }
+  }
+
+  /** Ends one input. */
+  finish(): void {
+    this.workspace.resume(() => this.#heap.c.pf_profile_finish(this.pointer));
+  }
+
+  get counts(): RawLedger {
+    this.#arena.reset();
+    return this.#arena.result("pf_ledger", (out) =>
+      this.#heap.c.pf_profile_ledger(out, this.pointer),
+    );
+  }
+
+  /** What the engine's times are counted from. */
+  get startNs(): bigint {
+    const { firstTimeNs } = this.counts;
+    return firstTimeNs === NO_TIME ? 0n : firstTimeNs;
+  }
+
+  hasRead(format: InputFormat): boolean {
+    return bitsOf(this.counts.formats).includes(enumValue(FORMATS, format));
+  }
+
+  ledger(): Ledger {
+    const { firstTimeNs, lastTimeNs, formats, hints, errorLine: _, ...counts } = this.counts;
+    const time = {
+      startSeconds: Number(firstTimeNs) / 1e9,
+      durationNs: Number(lastTimeNs - firstTimeNs),
+    };
+    return {
+      ...counts,
+      time: firstTimeNs === NO_TIME ? null : time,
+      formats: bitsOf(formats).map((bit) => enumName(FORMATS, bit) as InputFormat),
+      events: this.#events(),
+      weights: allowedWeights(counts),
+      notes: this.#notes(),
+      hints: bitsOf(hints).map((bit) => this.#heap.cString(this.#heap.c.pf_hint_text(1 << bit))),
+    };
+  }
+
+  #events(): ProfileEvent[] {
+    const { c } = this.#heap;
+    return Array.from({ length: c.pf_profile_event_count(this.pointer) }, (_, index) => {
+      const event = this.#arena.result<Omit<ProfileEvent, "unit"> & { unit: number }>(
+        "pf_event",
+        (out) => c.pf_profile_event(out, this.pointer, index),
+      );
+      return { ...event, unit: enumName(UNITS, event.unit) };
+    });
+  }
+
+  #notes(): Note[] {
+    const { c } = this.#heap;
+    return Array.from({ length: c.pf_profile_note_count(this.pointer) }, (_, index) => {
+      const { kind, ...note } = this.#arena.result<Omit<Note, "reason"> & { kind: number }>(
+        "pf_note",
+        (out) => c.pf_profile_note(out, this.pointer, index),
+      );
+      return { ...note, reason: this.#heap.cString(c.pf_note_text(kind)) };
+    });
+  }
+}
+
+function allowedWeights(
+  counts: Pick<Ledger, "lockWaits" | "offCpuWaits" | "syscallWaits">,
+): Weight[] {
+  const waits: [Weight, WaitCounts][] = [
+    ["lock-wait", counts.lockWaits],
+    ["off-cpu", counts.offCpuWaits],
+    ["syscall-time", counts.syscallWaits],
+  ];
+  const present = waits.filter(([, { paired }]) => paired > 0).map(([weight]) => weight);
+  return ["period", "samples", ...present];
+}

@@ -1,0 +1,63 @@
+import { PerfoldError } from "../web/src/engine/errors.ts";
+import { ERRORS, NEED_MEMORY } from "./constants.ts";
+import type { Pointer, Status } from "./exports.ts";
+import type { Heap } from "./heap.ts";
+
+const FIRST_BLOCK_BYTES = 1 << 18;
+const RESULT_BYTES = 8;
+
+/** Throws for a failure, in the core's own words. */
+export function check(heap: Heap, status: Status): void {
+  if (status >= 0) return;
+  const text = heap.cString(heap.c.pf_status_text(status));
+  throw new PerfoldError(ERRORS[-status - 1] ?? "internal", text);
+}
+
+/** A pf_workspace that grows when a call asks it to. */
+export class Workspace {
+  readonly pointer: Pointer;
+  /** Where a call puts the address of the object that it made. */
+  readonly #result: Pointer;
+  #capacity: number;
+
+  constructor(readonly heap: Heap) {
+    const { start, size } = heap.grow(FIRST_BLOCK_BYTES);
+    this.#result = start;
+    this.pointer = heap.c.pf_workspace_init(start + RESULT_BYTES, size - RESULT_BYTES);
+    this.#capacity = size;
+  }
+
+  get usedBytes(): number {
+    return this.heap.c.pf_workspace_used(this.pointer) >>> 0;
+  }
+
+  /** Ends every object in it. */
+  clear(): void {
+    this.heap.c.pf_workspace_rewind(this.pointer, 0);
+  }
+
+  /** Repeats a call that keeps its progress, until it has had enough memory. */
+  resume(call: () => Status, growthBytes = 0): void {
+    let status = call();
+    for (; status === NEED_MEMORY; status = call()) {
+      const wanted = this.heap.c.pf_workspace_wanted(this.pointer) >>> 0;
+      const { start, size } = this.heap.grow(wanted, Math.max(this.#capacity, growthBytes));
+      this.heap.c.pf_workspace_add(this.pointer, start, size);
+      this.#capacity += size;
+    }
+    check(this.heap, status);
+  }
+
+  /**
+   * Replaces what the workspace holds with the object that `call` makes. Such a call starts over
+   * when it runs out, and memory costs nothing until it is touched, so `likelyBytes` should be
+   * generous.
+   */
+  create(call: (workspace: Pointer, out: Pointer) => Status, likelyBytes = 0): Pointer {
+    this.resume(() => {
+      this.clear();
+      return call(this.pointer, this.#result);
+    }, likelyBytes);
+    return this.heap.word(this.#result);
+  }
+}

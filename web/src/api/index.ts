@@ -1,0 +1,122 @@
+// The npm package's API, for Node and browsers. It works on the calling thread, and importing it
+// touches no DOM.
+import type { Matcher } from "../../../wasm/names.ts";
+import { Session } from "../../../wasm/session.ts";
+import { coreModule, zstdModule } from "../engine/modules.ts";
+import { matchNames } from "../engine/patterns.ts";
+import { readInputs, readWhole } from "../engine/read.ts";
+import { withSources } from "../engine/sources.ts";
+import type * as types from "../engine/types.ts";
+
+export { type ErrorCode, PerfoldError } from "../engine/errors.ts";
+export type {
+  Amount,
+  Detail,
+  Figures,
+  Grouping,
+  InputFormat,
+  Ledger,
+  LockGrouping,
+  LockOptions,
+  LockRow,
+  NameMatch,
+  Naming,
+  Note,
+  OutputFormat,
+  ProfileEvent,
+  Progress,
+  Query,
+  Selection,
+  Shape,
+  Sort,
+  Source,
+  Table,
+  TableOptions,
+  TableRow,
+  Totals,
+  Unit,
+  WaitCounts,
+  Weight,
+  WriteOptions,
+} from "../engine/types.ts";
+
+export interface ReadOptions extends types.LoadOptions {
+  /** A profile to compare with. */
+  readonly baseline?: types.Source | readonly types.Source[];
+  /** A copy of /proc/kallsyms or a System.map, which names locks. */
+  readonly kallsyms?: types.Source;
+}
+
+export type SvgOptions = Omit<types.WriteOptions, "format" | "baseline">;
+
+/** Every method throws a PerfoldError. The garbage collector frees a profile's memory. */
+export interface Profile {
+  readonly ledger: types.Ledger;
+  readonly baselineLedger: types.Ledger | null;
+  /** What a query shows, and what it leaves out. */
+  totals(query?: types.Query): types.Totals;
+  folded(query?: types.Query): string;
+  svg(options?: types.Query & SvgOptions): string;
+  /** Any format, piece by piece and byte for byte. Read it to its end before the next call. */
+  chunks(options: types.Query & types.WriteOptions): Iterable<Uint8Array>;
+  table(options?: types.Query & types.TableOptions): types.Table;
+  locks(options?: types.Query & types.LockOptions): types.Table<types.LockRow>;
+}
+
+function textOf(chunks: Iterable<Uint8Array>): string {
+  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  return (
+    Array.from(chunks, (chunk) => decoder.decode(chunk, { stream: true })).join("") +
+    decoder.decode()
+  );
+}
+
+function profileOf(
+  session: Session,
+  ledger: types.Ledger,
+  baselineLedger: types.Ledger | null,
+): Profile {
+  const matcher =
+    ({ naming }: types.Query): Matcher =>
+    (pattern) =>
+      matchNames(pattern, session.nameTexts(naming));
+  const chunks: Profile["chunks"] = (options) => session.chunks(options, options, matcher(options));
+  return {
+    ledger,
+    baselineLedger,
+    chunks,
+    totals: (query = {}) => session.totals(query, {}, matcher(query)),
+    folded: (query) => textOf(chunks({ ...query, format: "folded" })),
+    svg: (options) => textOf(chunks({ ...options, format: "svg" })),
+    table: (options = {}) => session.table(options, options, matcher(options)),
+    locks: (options = {}) => session.locks(options, options, matcher(options)),
+  };
+}
+
+/** Reads a profile, or several merged. Rejects with a PerfoldError. */
+export async function readProfile(
+  source: types.Source | readonly types.Source[],
+  options: ReadOptions = {},
+): Promise<Profile> {
+  const { baseline, kallsyms } = options;
+  // Nothing is awaited before the sources are opened: a Node stream throws if no one listens.
+  const opening = coreModule().then((module) => Session.open(module, options.maxMemoryBytes));
+  const read = (sources: typeof source, reader: (session: Session) => Session["profile"]) =>
+    withSources([sources].flat(), options, async (inputs, progress) =>
+      readInputs(reader(await opening), inputs, options, { progress, zstdModule }),
+    );
+  opening.catch(() => {});
+  const ledger = await read(source, (session) => session.profile);
+  const session = await opening;
+  const baselineLedger =
+    baseline === undefined
+      ? null
+      : await session.setBaseline((reader) => read(baseline, () => reader));
+  if (kallsyms !== undefined) {
+    await withSources([kallsyms], { signal: options.signal }, async (inputs, progress) => {
+      for (const input of inputs)
+        session.setKallsyms(await readWhole(session.profile, input, { progress, zstdModule }));
+    });
+  }
+  return profileOf(session, ledger, baselineLedger);
+}

@@ -1,0 +1,122 @@
+// Turns a file as it is stored into UTF-8 text, through any layers of compression and UTF-16.
+import { ENCODING_HEAD_BYTES, type Encoding } from "../../../wasm/constants.ts";
+import { zstdInflater } from "../../../wasm/zstd.ts";
+import { messageOf, PerfoldError } from "./errors.ts";
+import { gzipInflater } from "./gzip.ts";
+
+/** A chunk may be overwritten once the next one is asked for. */
+export type Chunks = AsyncGenerator<Uint8Array, void>;
+
+/** One step of a decompressor. It has `ended` between members, and throws for corrupt input. */
+export type Inflater = (input: Uint8Array) => {
+  usedBytes: number;
+  output: Uint8Array;
+  ended: boolean;
+};
+
+export interface Decoders {
+  encodingOf(head: Uint8Array): Encoding;
+  zstdModule(): Promise<WebAssembly.Module>;
+}
+
+/** A file can be crafted to decompress to itself. */
+const MAX_LAYERS = 4;
+const UNPACK_COMMANDS = { xz: "xz -d FILE", bzip2: "bzip2 -d FILE", zip: "unzip FILE" };
+
+export async function concatenate(chunks: Chunks, enoughBytes = Infinity): Promise<Uint8Array> {
+  const parts: Uint8Array<ArrayBuffer>[] = [];
+  for (let size = 0; size < enoughBytes; ) {
+    const { done, value } = await chunks.next();
+    if (done) break;
+    parts.push(new Uint8Array(value));
+    size += value.length;
+  }
+  return parts.length === 1 && parts[0]
+    ? parts[0]
+    : new Uint8Array(await new Blob(parts).arrayBuffer());
+}
+
+async function* prepend(head: Uint8Array, rest: Chunks): Chunks {
+  yield head;
+  yield* rest;
+}
+
+function inflateStep(inflater: Inflater, input: Uint8Array, format: string): ReturnType<Inflater> {
+  try {
+    return inflater(input);
+  } catch (error) {
+    throw new PerfoldError(
+      "corrupt",
+      `The ${format} data is corrupt: ${messageOf(error)}. Copy or compress the file again.`,
+    );
+  }
+}
+
+async function* inflate(chunks: Chunks, inflater: Inflater, format: string): Chunks {
+  let ended = false;
+  for await (let input of chunks) {
+    // A step that fills its output may hold more back, even with no input left.
+    for (let mayHoldMore = false; input.length > 0 || mayHoldMore; ) {
+      const step = inflateStep(inflater, input, format);
+      input = input.subarray(step.usedBytes);
+      ended = step.ended;
+      mayHoldMore = !ended && step.output.length > 0;
+      yield step.output;
+    }
+  }
+  if (!ended)
+    throw new PerfoldError(
+      "truncated",
+      `The ${format} data is cut short. Copy or download the file again.`,
+    );
+}
+
+async function* fromUtf16(chunks: Chunks, encoding: Encoding): Chunks {
+  const decoder = new TextDecoder(encoding);
+  const encoder = new TextEncoder();
+  for await (const chunk of chunks) yield encoder.encode(decoder.decode(chunk, { stream: true }));
+  yield encoder.encode(decoder.decode());
+}
+
+async function unwrap(
+  chunks: Chunks,
+  encoding: Exclude<Encoding, "text">,
+  decoders: Decoders,
+): Promise<Chunks> {
+  switch (encoding) {
+    case "gzip":
+      return inflate(chunks, gzipInflater(), encoding);
+    case "zstd":
+      return inflate(chunks, await zstdInflater(await decoders.zstdModule()), encoding);
+    case "utf-16le":
+    case "utf-16be":
+      return fromUtf16(chunks, encoding);
+    case "perf.data":
+      throw new PerfoldError(
+        "perf-data",
+        "This is a binary perf.data file. Turn it into text with perf script, on the machine that recorded it.",
+        { command: "perf script -i perf.data > profile.txt" },
+      );
+    default:
+      throw new PerfoldError(
+        "unsupported",
+        `This is ${encoding} data. Unpack it first, or compress it with gzip or zstd.`,
+        { command: UNPACK_COMMANDS[encoding] },
+      );
+  }
+}
+
+export async function decode(stored: Chunks, decoders: Decoders): Promise<Chunks> {
+  let chunks = stored;
+  for (let layers = 0; layers <= MAX_LAYERS; layers++) {
+    const head = await concatenate(chunks, ENCODING_HEAD_BYTES);
+    const encoding = decoders.encodingOf(head);
+    chunks = prepend(head, chunks);
+    if (encoding === "text") return chunks;
+    chunks = await unwrap(chunks, encoding, decoders);
+  }
+  throw new PerfoldError(
+    "limit",
+    `The file is compressed more than ${MAX_LAYERS} times over. Unpack it first.`,
+  );
+}

@@ -1,0 +1,164 @@
+// A profile that lives in a worker, as the page sees it.
+import { cancelled } from "./errors.ts";
+import { RemoteMatcher } from "./matcher.ts";
+import { coreModule, zstdModule } from "./modules.ts";
+import { patternsOf } from "./patterns.ts";
+import type { Pull } from "./read.ts";
+import { unlessAborted, withSources } from "./sources.ts";
+import { type RemoteWorker, spawnWorker } from "./spawn.ts";
+import type { Ask, Ledger, LoadOptions, Profile, Query, ReadOptions, Source } from "./types.ts";
+import type { NameSets, Question, RemoteInput } from "./worker.ts";
+
+/** Reads the sources, merged, in a new worker. Rejects with a PerfoldError. */
+export async function loadProfile(
+  sources: readonly Source[],
+  options: LoadOptions = {},
+): Promise<Profile> {
+  const profile = new RemoteProfile();
+  try {
+    await profile.load(sources, options);
+    return profile;
+  } catch (error) {
+    profile.dispose();
+    throw error;
+  }
+}
+
+class RemoteProfile implements Profile {
+  ledger!: Ledger;
+  baselineLedger: Ledger | null = null;
+  /** Of the load that is under way. */
+  #pulls: readonly (Pull | Blob)[] = [];
+  #progress = (_doneBytes: number) => {};
+  #matcher: { readonly namingKey: string; readonly matcher: RemoteMatcher } | undefined;
+  #lastTask: Promise<unknown> = Promise.resolve();
+  readonly #worker = spawnWorker({
+    pull: (stream) => (this.#pulls[stream] as Pull)(),
+    progress: (doneBytes) => this.#progress(doneBytes),
+    zstdModule,
+  });
+
+  readonly graph: Profile["graph"] = this.#asker("graph");
+  readonly frame: Profile["frame"] = this.#asker("frame");
+  readonly table: Profile["table"] = this.#asker("table");
+  readonly timeline: Profile["timeline"] = this.#asker("timeline");
+  readonly locks: Profile["locks"] = this.#asker("locks");
+  readonly totals: Profile["totals"] = (query) => this.#asker<object, never>("totals")(query, {});
+  readonly write: Profile["write"] = (query, options, signal) =>
+    this.#enqueue(
+      async (worker) =>
+        worker.call("write", query, options, await this.#nameSets(worker, query, {}, signal)),
+      signal,
+    );
+
+  async load(sources: readonly Source[], options: LoadOptions): Promise<void> {
+    const ready = Promise.all([coreModule(), this.#worker]);
+    ready.catch(() => {}); // It is reported below, unless the sources fail first.
+    this.ledger = await this.#lend(sources, options, async (inputs, readOptions) => {
+      const [module, worker] = await ready;
+      return worker.call("load", module, inputs, readOptions);
+    });
+  }
+
+  setBaseline(sources: readonly Source[], options: LoadOptions = {}): Promise<void> {
+    return this.#enqueue(async (worker) => {
+      this.#dropMatcher();
+      this.baselineLedger = await worker.call("dropBaseline");
+      if (sources.length === 0) return;
+      let reading: Promise<Ledger | null> | undefined;
+      try {
+        this.baselineLedger = await this.#lend(sources, options, (inputs, readOptions) => {
+          reading = worker.call("loadBaseline", inputs, readOptions);
+          return reading;
+        });
+      } catch (error) {
+        // A cancelled read takes a moment to notice, and may even finish.
+        await reading?.catch(() => {});
+        await worker.call("dropBaseline");
+        throw error;
+      }
+    });
+  }
+
+  setKallsyms(source: Source): Promise<void> {
+    return this.#enqueue((worker) =>
+      this.#lend([source], {}, ([input]) => worker.call("loadKallsyms", input as RemoteInput)),
+    );
+  }
+
+  dispose(): void {
+    this.#dropMatcher();
+    this.#worker.then(
+      (worker) => worker.stop(),
+      () => {},
+    );
+  }
+
+  #lend<Result>(
+    sources: readonly Source[],
+    options: LoadOptions,
+    use: (inputs: RemoteInput[], options: ReadOptions) => Promise<Result>,
+  ): Promise<Result> {
+    const { signal: _signal, onProgress: _onProgress, ...readOptions } = options;
+    return withSources(sources, options, (inputs, progress) => {
+      this.#pulls = inputs.map(({ data }) => data);
+      this.#progress = progress;
+      return use(
+        inputs.map(({ name, data }, i) => ({ name, data: data instanceof Blob ? data : i })),
+        readOptions,
+      );
+    }).finally(() => {
+      this.#pulls = [];
+    });
+  }
+
+  /** Tasks run one at a time, so one that is cancelled while it waits costs nothing. */
+  #enqueue<Result>(
+    task: (worker: RemoteWorker) => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    const result = this.#lastTask.then(async () => {
+      if (signal?.aborted) throw cancelled();
+      return task(await this.#worker);
+    });
+    this.#lastTask = result.then(
+      () => {},
+      () => {},
+    );
+    return unlessAborted(result, signal);
+  }
+
+  #asker<Options extends object, Answer>(question: Question): Ask<Options, Answer> {
+    return (query, options, signal) =>
+      this.#enqueue(async (worker) => {
+        const sets = await this.#nameSets(worker, query, options, signal);
+        return (await worker.call("ask", question, query, options, sets)) as Answer;
+      }, signal);
+  }
+
+  async #nameSets(
+    worker: RemoteWorker,
+    query: Query,
+    options: object,
+    signal?: AbortSignal,
+  ): Promise<NameSets> {
+    const sets = new Map<string, Uint8Array>();
+    const namingKey = JSON.stringify(query.naming ?? {});
+    for (const pattern of patternsOf(query, options)) {
+      if (this.#matcher?.namingKey !== namingKey) {
+        this.#dropMatcher();
+        this.#matcher = {
+          namingKey,
+          matcher: new RemoteMatcher(await worker.call("nameTexts", query.naming)),
+        };
+      }
+      sets.set(pattern, await this.#matcher.matcher.match(pattern, signal));
+    }
+    return sets;
+  }
+
+  #dropMatcher(): void {
+    this.#matcher?.matcher.stop();
+    this.#matcher = undefined;
+  }
+}

@@ -1,0 +1,116 @@
+// Opens whatever a caller may pass as a Blob or a stream of chunks.
+import { cancelled, messageOf, PerfoldError } from "./errors.ts";
+import { policySource, underPolicy } from "./policy.ts";
+import type { Input, Pull } from "./read.ts";
+import type { LoadOptions, Source } from "./types.ts";
+
+interface OpenInput extends Input {
+  readonly sizeBytes?: number;
+}
+
+function unreachable(url: URL): PerfoldError {
+  const { href, origin, protocol } = url;
+  let fix = "Check the address and the connection.";
+  if (protocol === "file:") {
+    fix =
+      'Files cannot be fetched from file://. Serve the folder over HTTP, or put the profile in a <script type="text/plain"> child.';
+  } else if (globalThis.location && origin !== location.origin) {
+    fix =
+      "Either the server is down, or it does not send the Access-Control-Allow-Origin header (CORS). Add that header, or download the file and open it.";
+  }
+  return new PerfoldError("network", `${href} could not be fetched. ${fix}`);
+}
+
+function pullStream(stream: ReadableStream<Uint8Array>, closed: AbortSignal): Pull {
+  const reader = stream.getReader();
+  closed.addEventListener("abort", () => reader.cancel().catch(() => {}));
+  return async () => (await reader.read()).value ?? null;
+}
+
+function pullIterable(iterable: AsyncIterable<Uint8Array | string>, closed: AbortSignal): Pull {
+  const iterator = iterable[Symbol.asyncIterator]();
+  closed.addEventListener("abort", () => iterator.return?.().catch(() => {}));
+  return async () => {
+    const { done, value } = await iterator.next();
+    if (done) return null;
+    return typeof value === "string" ? new TextEncoder().encode(value) : value;
+  };
+}
+
+async function openUrl(url: URL, closed: AbortSignal): Promise<OpenInput> {
+  const { status, ok, body, headers } = await underPolicy(
+    { action: `fetch ${url.href}`, directive: "connect-src", source: policySource(url) },
+    () => fetch(url, { signal: closed }),
+    () => unreachable(url),
+  );
+  if (status === 404)
+    throw new PerfoldError("not-found", `${url.href} was not found (404). Check the address.`);
+  if (!ok)
+    throw new PerfoldError(
+      "http",
+      `${url.href} was refused with status ${status}. Check that it opens in a tab of its own.`,
+    );
+  const pull = body ? pullStream(body, closed) : async () => null;
+  const interrupted = (error: unknown) => {
+    throw new PerfoldError("network", `The download broke off (${messageOf(error)}). Try again.`);
+  };
+  // The length is that of the transfer, which the browser may be decompressing.
+  const length = headers.has("content-encoding") ? null : headers.get("content-length");
+  return {
+    name: url.href,
+    data: () => pull().catch(interrupted),
+    sizeBytes: length ? Number(length) : undefined,
+  };
+}
+
+async function open(source: Source, closed: AbortSignal): Promise<OpenInput> {
+  if (source instanceof URL) return openUrl(source, closed);
+  if (typeof source === "string" || source instanceof Uint8Array)
+    return open(new Blob([source as BlobPart]), closed);
+  if (source instanceof Blob)
+    return { name: (source as File).name ?? "", data: source, sizeBytes: source.size };
+  if (source instanceof ReadableStream) return { name: "", data: pullStream(source, closed) };
+  if (source?.[Symbol.asyncIterator]) return { name: "", data: pullIterable(source, closed) };
+  throw new PerfoldError(
+    "bad-option",
+    "A profile must be a File, Blob, URL, string, Uint8Array or stream.",
+  );
+}
+
+/** Rejects as soon as `signal` is aborted, and leaves `work` to end on its own. */
+export function unlessAborted<Result>(
+  work: Promise<Result>,
+  signal?: AbortSignal,
+): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(cancelled());
+    if (signal?.aborted) abort();
+    signal?.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}
+
+/** Lends the opened sources to `use`, with a progress report that throws once it is cancelled. */
+export async function withSources<Result>(
+  sources: readonly Source[],
+  { signal, onProgress }: LoadOptions,
+  use: (inputs: readonly Input[], progress: (doneBytes: number) => void) => Promise<Result>,
+): Promise<Result> {
+  const closer = new AbortController();
+  const run = async () => {
+    if (sources.length === 0) throw new PerfoldError("empty", "No profile was given.");
+    const inputs = await Promise.all(sources.map((source) => open(source, closer.signal)));
+    const sum = inputs.reduce((total, { sizeBytes }) => total + (sizeBytes ?? Number.NaN), 0);
+    const progress = (doneBytes: number) => {
+      if (closer.signal.aborted) throw cancelled();
+      onProgress?.({ doneBytes, totalBytes: sum >= doneBytes ? sum : undefined });
+    };
+    progress(0);
+    return use(inputs, progress);
+  };
+  try {
+    return await unlessAborted(run(), signal);
+  } finally {
+    closer.abort();
+  }
+}

@@ -1,0 +1,130 @@
+/* Folded text. One line is held at a time, and only its end is rewritten for the next. */
+#include "emit/writer.h"
+#include "view/line_order.h"
+
+/* Two weights, each after a space, and a newline. */
+#define MAX_TAIL_BYTES (2 * (1 + MAX_NUMBER_BYTES) + 1)
+
+typedef struct {
+    pf_writer base;
+    const pf_view *view;
+    bool normalize;
+    const uint32_t *order;
+    uint32_t next;    /* in `order` */
+    uint32_t written; /* the path that `line` holds, or PF_NONE */
+    uint8_t *line;
+    size_t length;
+    size_t *name_starts; /* in `line`, by position; the last is where one more would start */
+} folded_writer;
+
+/* Exactly floor(value * multiplier / divisor), for a value that is at most the divisor. */
+static uint64_t scale_weight(uint64_t value, uint64_t multiplier, uint64_t divisor) {
+    uint64_t quotient = 0, remainder = 0, product;
+    if (!__builtin_mul_overflow(value, multiplier, &product)) return product / divisor;
+    for (int bit = 63; bit >= 0; bit--) {
+        const uint64_t terms[] = {remainder, multiplier >> bit & 1 ? value : 0};
+        quotient *= 2;
+        for (size_t i = 0; i < COUNT_OF(terms); i++) {
+            bool carries = terms[i] >= divisor - remainder;
+            remainder += terms[i] - (carries ? divisor : 0);
+            quotient += carries;
+        }
+    }
+    return quotient;
+}
+
+static void write_names(folded_writer *writer, uint32_t index) {
+    const pf_view *view = writer->view;
+    uint32_t at = writer->written == PF_NONE ? 0 : pfi_shared_depth(view, writer->written, index);
+    size_t length = writer->name_starts[at];
+    if (at > 0) writer->line[length - 1] = ';';
+    for (uint32_t depth = view->paths[index].depth; at < depth; at++) {
+        pf_slice name = path_text(view, index, at);
+        memcpy(writer->line + length, name.ptr, name.len);
+        length += name.len;
+        writer->line[length++] = ';';
+        writer->name_starts[at + 1] = length;
+    }
+    writer->length = length - 1;
+    writer->written = index;
+}
+
+static void write_weight(folded_writer *writer, uint64_t weight) {
+    writer->line[writer->length++] = ' ';
+    writer->length += pfi_format_decimal(writer->line + writer->length, weight);
+}
+
+static void write_line(folded_writer *writer, span line) {
+    const pf_view *view = writer->view;
+    write_names(writer, line.first);
+    if (view->totals.comparison) {
+        uint64_t weight = span_amount(view, BASELINE, line).weight;
+        if (writer->normalize && weight > 0)
+            weight = scale_weight(weight, view->totals.shown.weight, view->totals.baseline.weight);
+        write_weight(writer, weight);
+    }
+    write_weight(writer, span_amount(view, CURRENT, line).weight);
+    writer->line[writer->length++] = '\n';
+}
+
+static bool advance_line(pf_writer *base) {
+    folded_writer *writer = (folded_writer *)base;
+    const pf_view *view = writer->view;
+    while (writer->next < view->path_count) {
+        uint32_t first = writer->order[writer->next];
+        span line = {first, first + 1, view->paths[first].depth};
+        while (view->paths[line.end].shared == line.depth &&
+               view->paths[line.end].depth == line.depth)
+            line.end++;
+        writer->next += line.end - line.first;
+        if (span_is_shown(view, line)) {
+            write_line(writer, line);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void emit_line(const pf_writer *base, output *out) {
+    const folded_writer *writer = (const folded_writer *)base;
+    put_slice(out, (pf_slice){writer->line, writer->length});
+}
+
+/* Uses `name_starts` as scratch. A length that no memory can hold stops at SIZE_MAX / 2. */
+static size_t longest_stack_bytes(const folded_writer *writer) {
+    const pf_view *view = writer->view;
+    size_t *starts = writer->name_starts, longest = 0;
+    for (uint32_t i = 0; i < view->path_count; i++) {
+        const path *each = &view->paths[i];
+        uint32_t depth = each->depth < view->totals.depth ? each->depth : view->totals.depth;
+        for (uint32_t at = each->shared; at < depth; at++) {
+            size_t end = starts[at] + path_text(view, i, at).len + 1;
+            starts[at + 1] = end < SIZE_MAX / 2 ? end : SIZE_MAX / 2;
+        }
+        if (starts[depth] > longest) longest = starts[depth];
+    }
+    return longest;
+}
+
+static bool prepare(pf_workspace *workspace, folded_writer *writer) {
+    writer->order = pfi_paths_in_line_order(workspace, writer->view);
+    writer->name_starts = TAKE_ZEROED(workspace, size_t, writer->view->totals.depth + 1);
+    if (!writer->order || !writer->name_starts) return false;
+    writer->line = TAKE(workspace, uint8_t, longest_stack_bytes(writer) + MAX_TAIL_BYTES);
+    if (!writer->line) return false;
+    writer->base.finished = !advance_line(&writer->base);
+    return true;
+}
+
+pf_status pf_writer_folded(pf_workspace *workspace, const pf_view *view,
+                           const pf_folded_options *options, pf_writer **writer) {
+    size_t mark = pf_workspace_used(workspace);
+    folded_writer *made = TAKE(workspace, folded_writer, 1);
+    if (!made) return PF_NEED_MEMORY;
+    *made = (folded_writer){.base = {.emit = emit_line, .advance = advance_line},
+                            .view = view,
+                            .normalize = options && options->normalize,
+                            .written = PF_NONE};
+    *writer = &made->base;
+    return rewind_on_failure(workspace, mark, memory_status(prepare(workspace, made)));
+}

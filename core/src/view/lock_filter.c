@@ -1,0 +1,55 @@
+/* Tells who asked for a lock, and whether a selection wants it. */
+#include "view/view.h"
+
+/* perf skips the kernel's lock and scheduler sections. Text has no sections, so go by name. */
+static bool is_lock_internal(pf_slice symbol) {
+    static const pf_slice prefixes[] = {
+        SLICE_INIT("down_"),        SLICE_INIT("__down"),       SLICE_INIT("rwsem_"),
+        SLICE_INIT("_raw_"),        SLICE_INIT("__traceiter_"), SLICE_INIT("perf_trace_"),
+        SLICE_INIT("rt_mutex_"),    SLICE_INIT("rt_spin_lock"), SLICE_INIT("rwbase_"),
+        SLICE_INIT("percpu_down_"), SLICE_INIT("percpu_rwsem"), SLICE_INIT("__percpu_down"),
+    };
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (slice_starts_with(symbol, prefixes[i])) return true;
+    return slice_equals(symbol, SLICE("down")) || slice_contains(symbol, SLICE("_slowpath")) ||
+           slice_contains(symbol, SLICE("mutex_lock"));
+}
+
+pf_slice pfi_lock_caller(const model *m, cell_key key) {
+    /* A report names the caller itself, or else its stack is a comm or a lock. */
+    if (model_event(m, key.event)->source == EVENT_LOCK_REPORT)
+        return model_string(m, model_lock(m, key.lock)->caller);
+    stack_frames stack = model_stack(m, key.stack);
+    for (uint32_t i = 0; i < stack.depth; i++) {
+        const raw_frame *frame = model_frame(m, stack.frames[i]);
+        pf_slice symbol = model_string(m, frame->symbol);
+        if (!(frame->flags & FRAME_INLINED) && !is_lock_internal(symbol)) return symbol;
+    }
+    return (pf_slice){0};
+}
+
+static bool lists(pf_slice_list list, pf_slice text) {
+    for (uint32_t i = 0; i < list.count; i++)
+        if (slice_equals(list.items[i], text)) return true;
+    return false;
+}
+
+static bool is_wanted_lock(const model *m, const lock *held, const pf_selection *selection) {
+    for (uint32_t i = 0; i < selection->lock_address_count; i++)
+        if (selection->lock_addresses[i] == held->address) return true;
+    return lists(selection->lock_names, model_string(m, held->name));
+}
+
+static bool is_wanted_type(pf_slice type, pf_slice_list wanted) {
+    return lists(wanted, type) || lists(wanted, pfi_slice_take_until(&type, ':'));
+}
+
+bool pfi_lock_passes(const model *m, cell_key key, const pf_selection *selection) {
+    bool by_lock = selection->lock_address_count > 0 || selection->lock_names.count > 0;
+    bool by_type = selection->lock_types.count > 0, by_caller = selection->lock_callers.count > 0;
+    if (key.lock == PF_NONE) return !by_lock && !by_type && !by_caller;
+    const lock *held = model_lock(m, key.lock);
+    return (!by_lock || is_wanted_lock(m, held, selection)) &&
+           (!by_type || is_wanted_type(model_string(m, held->type), selection->lock_types)) &&
+           (!by_caller || lists(selection->lock_callers, pfi_lock_caller(m, key)));
+}

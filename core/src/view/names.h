@@ -1,0 +1,70 @@
+/* The stacks of one or two profiles, spelled out in final names. */
+#ifndef PERFOLD_VIEW_NAMES_H
+#define PERFOLD_VIEW_NAMES_H
+
+#include "profile/model.h"
+
+/* A name as it occurs in a stack. One name can occur in several dsos, or inlined and not. Labels
+ * are numbered in no set order, so only their contents may decide a result. */
+typedef struct {
+    uint32_t name, dso, kinds;
+    uint32_t unused;
+} label;
+
+/* `[unknown]`, for a stack with no other name. */
+#define UNKNOWN_LABEL 0u
+
+typedef struct {
+    const uint32_t *labels; /* root first */
+    uint32_t depth;
+} named_stack;
+
+typedef struct {
+    pf_slice text, dso;
+    uint32_t any_kinds, common_kinds; /* of the labels that have this name */
+} name_entry;
+
+typedef struct {
+    const pf_profile *profile;
+    const model *model;
+    uint32_t *stack_of_cell;  /* PF_NONE for an empty cell */
+    uint32_t measures;        /* bit (1 << measure) for each that a cell holds */
+    uint32_t paired_measures; /* the same, for weights that are the gap between two records */
+} named_profile;
+
+enum {
+    CURRENT,
+    BASELINE,
+    SIDE_COUNT
+};
+
+struct pf_names {
+    named_profile profiles[SIDE_COUNT]; /* the same twice, if there is no baseline */
+    bool has_baseline;
+    item_list stacks; /* of named_stack; two can be equal */
+    label *labels;
+    name_entry *entries;
+    uint32_t count;
+    blob_table dsos;
+};
+
+static inline hash_key names_hash_key(const pf_names *names) {
+    return names->profiles[CURRENT].model->strings.table.key;
+}
+
+/* Sorts the names in `texts`, and fills in `entries`, `count` and `labels`. The labels in `found`
+ * refer to `texts`. */
+bool pfi_number_names(pf_workspace *workspace, pf_names *names, const blob_table *texts,
+                      const item_table *found);
+
+/* Ends a public call that began at `mark`: one that failed gives back what it took. */
+static inline pf_status rewind_on_failure(pf_workspace *workspace, size_t mark, pf_status status) {
+    if (status != PF_OK) pf_workspace_rewind(workspace, mark);
+    return status;
+}
+
+static inline pf_status memory_status(bool had_enough) {
+    return had_enough ? PF_OK : PF_NEED_MEMORY;
+}
+
+#endif

@@ -1,0 +1,116 @@
+/* Creates a view: reshapes the named stacks, sorts them and links them. */
+#include "view/sort.h"
+#include "view/view.h"
+
+uint32_t pfi_shared_names(const pf_names *names, named_stack stack, named_stack other,
+                          uint32_t known) {
+    uint32_t limit = stack.depth < other.depth ? stack.depth : other.depth;
+    for (;; known++) {
+        while (known + 2 <= limit && load_word((const uint8_t *)&stack.labels[known]) ==
+                                         load_word((const uint8_t *)&other.labels[known]))
+            known += 2;
+        if (known == limit ||
+            names->labels[stack.labels[known]].name != names->labels[other.labels[known]].name)
+            return known;
+    }
+}
+
+uint32_t pfi_shared_depth(const pf_view *view, uint32_t path_index, uint32_t other_index) {
+    const path *one = &view->paths[path_index], *other = &view->paths[other_index];
+    if (other_index == path_index + 1) return other->shared;
+    return pfi_shared_names(view->names, (named_stack){one->labels, one->depth},
+                            (named_stack){other->labels, other->depth}, 0);
+}
+
+typedef struct {
+    const pf_names *names;
+    const named_stack *stacks;
+} shaped_stacks;
+
+static uint64_t name_at(const void *context, uint32_t item, uint32_t position) {
+    const shaped_stacks *shaped = context;
+    named_stack stack = shaped->stacks[item];
+    return position < stack.depth ? shaped->names->labels[stack.labels[position]].name + 1 : 0;
+}
+
+static uint32_t shared_names(const void *context, uint32_t item, uint32_t other, uint32_t known) {
+    const shaped_stacks *shaped = context;
+    return pfi_shared_names(shaped->names, shaped->stacks[item], shaped->stacks[other], known);
+}
+
+static void link_paths(path *paths, uint32_t count) {
+    for (uint32_t i = 1; i <= count; i++) {
+        uint32_t before = i - 1;
+        while (paths[i].shared > 0 && paths[before].shared >= paths[i].shared)
+            before = paths[before].before;
+        paths[i].before = before;
+    }
+    for (uint32_t i = count; i-- > 0;) {
+        uint32_t after = i + 1;
+        while (paths[i].shared > 0 && paths[after].shared >= paths[i].shared)
+            after = paths[after].after;
+        paths[i].after = after;
+    }
+}
+
+/* False if there are too many nodes to number, which takes 16 GB of stacks. */
+static bool fill_paths(pf_view *view, const named_stack *stacks, const sorted_sequence *sorted) {
+    uint64_t node_count = 1;
+    for (uint32_t i = 0; i < view->names->stacks.count; i++) {
+        named_stack stack = stacks[sorted[i].item];
+        view->path_of_stack[sorted[i].item] = stack.depth == 0 ? PF_NONE : view->path_count;
+        if (stack.depth == 0) continue;
+        view->paths[view->path_count++] = (path){.labels = stack.labels,
+                                                 .depth = stack.depth,
+                                                 .shared = sorted[i].shared,
+                                                 .first_node = (uint32_t)node_count};
+        node_count += stack.depth - sorted[i].shared;
+    }
+    view->paths[view->path_count] = (path){0};
+    view->node_count = (uint32_t)node_count;
+    link_paths(view->paths, view->path_count);
+    return node_count < PF_NONE;
+}
+
+static pf_status build_paths(pf_workspace *workspace, pf_view *view, const pf_shape *shape) {
+    const pf_names *names = view->names;
+    uint32_t count = names->stacks.count;
+    view->paths = TAKE(workspace, path, count + 1);
+    view->path_of_stack = TAKE(workspace, uint32_t, count);
+    named_stack *stacks = TAKE(workspace, named_stack, count);
+    if (!view->paths || !view->path_of_stack || !stacks) return PF_NEED_MEMORY;
+    for (uint32_t i = 0; i < count; i++) {
+        stacks[i] = *(const named_stack *)list_at(&names->stacks, i);
+        if (!pfi_reshape(workspace, names, shape, &stacks[i])) return PF_NEED_MEMORY;
+    }
+    size_t mark = pf_workspace_used(workspace);
+    const sorted_sequence *sorted = pfi_sort_sequences(
+        workspace, count, &(sequences){&(shaped_stacks){names, stacks}, name_at, shared_names});
+    if (!sorted) return PF_NEED_MEMORY;
+    bool numbered = fill_paths(view, stacks, sorted);
+    pf_workspace_rewind(workspace, mark);
+    return numbered ? PF_OK : PF_ERR_ARGUMENT;
+}
+
+static bool reserve_side(pf_workspace *workspace, pf_view *view, int which) {
+    side *each = &view->sides[which];
+    each->source = &view->names->profiles[which];
+    const model *m = each->source->model;
+    each->cell_misses = TAKE(workspace, uint16_t, table_count(&m->cells));
+    each->event_shown = TAKE(workspace, bool, table_count(&m->events));
+    each->sums = TAKE_ZEROED(workspace, pf_amount, view->path_count + 1);
+    return each->cell_misses && each->event_shown && each->sums;
+}
+
+pf_status pf_view_create(pf_workspace *workspace, const pf_names *names, const pf_shape *shape,
+                         pf_view **view) {
+    size_t mark = pf_workspace_used(workspace);
+    pf_shape chosen = shape ? *shape : (pf_shape){0};
+    *view = TAKE(workspace, pf_view, 1);
+    if (!*view) return PF_NEED_MEMORY;
+    **view = (pf_view){.names = names, .reversed = chosen.reverse};
+    pf_status status = build_paths(workspace, *view, &chosen);
+    for (int which = 0; status == PF_OK && which < SIDE_COUNT; which++)
+        status = memory_status(reserve_side(workspace, *view, which));
+    return rewind_on_failure(workspace, mark, status);
+}

@@ -1,0 +1,64 @@
+/* Applies a pf_shape to one stack. */
+#include "view/view.h"
+
+/* The position of the innermost frame in `set`, or PF_NONE. */
+static uint32_t find_innermost(const pf_names *names, named_stack stack, pf_name_set set) {
+    for (uint32_t at = set ? stack.depth : 0; at-- > 0;)
+        if (set[names->labels[stack.labels[at]].name]) return at;
+    return PF_NONE;
+}
+
+static bool start_at_innermost(const pf_names *names, named_stack *stack, pf_name_set set) {
+    uint32_t at = find_innermost(names, *stack, set);
+    if (at == PF_NONE) return false;
+    *stack = (named_stack){stack->labels + at, stack->depth - at};
+    return true;
+}
+
+static bool filter_and_trim(const pf_names *names, const pf_shape *shape, named_stack *stack) {
+    if (find_innermost(names, *stack, shape->ignore) != PF_NONE) return false;
+    if (shape->focus && find_innermost(names, *stack, shape->focus) == PF_NONE) return false;
+    start_at_innermost(names, stack, shape->skip_after);
+    return !shape->base || start_at_innermost(names, stack, shape->base);
+}
+
+/* A thread that is named after its first function is no recursion. */
+static bool repeats(const label *caller, const label *callee) {
+    return caller->name == callee->name && !(caller->kinds & PF_KIND_ROOT);
+}
+
+static uint32_t copy_kept(const pf_names *names, const pf_shape *shape, named_stack stack,
+                          uint32_t *kept) {
+    uint32_t count = 0;
+    for (uint32_t at = 0; at < stack.depth; at++) {
+        const label *frame = &names->labels[stack.labels[at]];
+        if (shape->hide && shape->hide[frame->name]) continue;
+        if (shape->collapse_recursion && count > 0 &&
+            repeats(&names->labels[kept[count - 1]], frame))
+            continue;
+        kept[count++] = stack.labels[at];
+    }
+    if (count == 0) kept[count++] = UNKNOWN_LABEL;
+    return count;
+}
+
+static void reverse(uint32_t *labels, uint32_t count) {
+    for (uint32_t low = 0, high = count - 1; low < high; low++, high--) {
+        uint32_t swapped = labels[low];
+        labels[low] = labels[high];
+        labels[high] = swapped;
+    }
+}
+
+bool pfi_reshape(pf_workspace *workspace, const pf_names *names, const pf_shape *shape,
+                 named_stack *stack) {
+    if (!filter_and_trim(names, shape, stack)) {
+        stack->depth = 0;
+    } else if (shape->hide || shape->collapse_recursion || shape->reverse) {
+        uint32_t *kept = TAKE(workspace, uint32_t, stack->depth);
+        if (!kept) return false;
+        *stack = (named_stack){kept, copy_kept(names, shape, *stack, kept)};
+        if (shape->reverse) reverse(kept, stack->depth);
+    }
+    return true;
+}

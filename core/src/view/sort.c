@@ -1,0 +1,93 @@
+#include "view/sort.h"
+
+/* Two neighbouring sorted runs: [left, middle) and [middle, end). */
+typedef struct {
+    uint32_t left, middle, end;
+} run_pair;
+
+static run_pair runs_at(uint32_t start, uint32_t length, uint32_t count) {
+    uint32_t middle = count - start > length ? start + length : count;
+    return (run_pair){start, middle, count - middle > length ? middle + length : count};
+}
+
+static void merge(const uint32_t *from, uint32_t *to, run_pair runs, comes_before before,
+                  const void *context) {
+    uint32_t left = runs.left, right = runs.middle;
+    for (uint32_t at = runs.left; at < runs.end; at++) {
+        bool take_right =
+            left == runs.middle || (right < runs.end && before(context, from[right], from[left]));
+        to[at] = from[take_right ? right++ : left++];
+    }
+}
+
+uint32_t *pfi_sort(pf_workspace *workspace, uint32_t count, comes_before before,
+                   const void *context) {
+    uint32_t *from = pfi_take(workspace, count, 2 * sizeof *from);
+    if (!from) return NULL;
+    uint32_t *to = from + count;
+    for (uint32_t i = 0; i < count; i++) from[i] = i;
+    for (uint32_t length = 1; length < count; length *= 2) {
+        for (uint32_t start = 0; start < count; start += 2 * length)
+            merge(from, to, runs_at(start, length, count), before, context);
+        uint32_t *merged = to;
+        to = from;
+        from = merged;
+    }
+    return from;
+}
+
+/* Both heads are described relative to the last item that was taken. The one that stays is
+ * described afresh, relative to the one that is taken now. */
+static bool right_goes_first(const sequences *items, sorted_sequence *left,
+                             sorted_sequence *right) {
+    if (left->shared != right->shared) return right->shared > left->shared;
+    if (left->next_symbol != right->next_symbol || left->next_symbol == 0)
+        return right->next_symbol < left->next_symbol;
+    uint32_t shared =
+        items->shared_length(items->context, left->item, right->item, left->shared + 1);
+    uint64_t left_symbol = items->symbol_at(items->context, left->item, shared);
+    uint64_t right_symbol = items->symbol_at(items->context, right->item, shared);
+    bool right_first = right_symbol < left_symbol;
+    sorted_sequence *stays = right_first ? left : right;
+    stays->shared = shared;
+    stays->next_symbol = right_first ? left_symbol : right_symbol;
+    return right_first;
+}
+
+static void merge_sequences(sorted_sequence *from, sorted_sequence *to, run_pair runs,
+                            const sequences *items) {
+    uint32_t left = runs.left, right = runs.middle;
+    for (uint32_t at = runs.left; at < runs.end; at++) {
+        bool take_right = left == runs.middle ||
+                          (right < runs.end && right_goes_first(items, &from[left], &from[right]));
+        to[at] = from[take_right ? right++ : left++];
+    }
+}
+
+/* Blocks of this many items are finished first, while what they refer to is in the cache. */
+#define BLOCK_ITEMS 1024u
+
+/* Two passes at a time, so that the result is back in `sorted`. */
+static void merge_runs(sorted_sequence *sorted, sorted_sequence *spare, uint32_t count,
+                       uint32_t length, const sequences *items) {
+    for (; length < count; length *= 4) {
+        for (uint32_t start = 0; start < count; start += 2 * length)
+            merge_sequences(sorted, spare, runs_at(start, length, count), items);
+        for (uint32_t start = 0; start < count; start += 4 * length)
+            merge_sequences(spare, sorted, runs_at(start, 2 * length, count), items);
+    }
+}
+
+sorted_sequence *pfi_sort_sequences(pf_workspace *workspace, uint32_t count,
+                                    const sequences *items) {
+    sorted_sequence *sorted = pfi_take(workspace, count, 2 * sizeof *sorted);
+    if (!sorted) return NULL;
+    for (uint32_t start = 0; start < count; start += BLOCK_ITEMS) {
+        uint32_t end = runs_at(start, BLOCK_ITEMS, count).middle;
+        for (uint32_t i = start; i < end; i++)
+            sorted[i] = (sorted_sequence){i, 0, items->symbol_at(items->context, i, 0)};
+        merge_runs(sorted + start, sorted + count, end - start, 1, items);
+    }
+    merge_runs(sorted, sorted + count, count, BLOCK_ITEMS, items);
+    return sorted;
+}

@@ -1,0 +1,168 @@
+/* A view is a sorted list of stacks, called paths, with running sums of their amounts.
+ *
+ * The tree is implicit. A node is a run of paths that share their first names, and its total is
+ * the difference of two sums. So a node takes no memory, and selecting costs one pass over the
+ * cells and one over the paths, however many nodes there are. */
+#ifndef PERFOLD_VIEW_VIEW_H
+#define PERFOLD_VIEW_VIEW_H
+
+#include "view/names.h"
+
+/* Paths are sorted by their names, a prefix first. Neighbours can have the same names. */
+typedef struct {
+    const uint32_t *labels; /* at least one */
+    uint32_t depth;
+    uint32_t shared;        /* leading names that the path before has too */
+    uint32_t before, after; /* the nearest paths that share fewer, if this one shares any */
+    uint32_t first_node;    /* the number of the first node past the shared names */
+} path;
+
+/* The reasons for which a cell is left out. */
+enum {
+    MISS_MEASURE = 1,
+    MISS_EVENT = 2,
+    MISS_COMM = 4,
+    MISS_PID = 8,
+    MISS_TID = 16,
+    MISS_CPU = 32,
+    MISS_VM = 64,
+    MISS_VCPU = 128,
+    MISS_LOCK = 256,
+    MISS_SHAPE = 512
+};
+
+/* One of the two selections of a view. */
+typedef struct {
+    const named_profile *source;
+    bool selected;
+    pf_weight weight;
+    uint64_t from_ns, to_ns; /* both 0 without a time range */
+    uint16_t *cell_misses;
+    bool *event_shown;
+    pf_amount *sums; /* of the paths before each path, and then of all */
+} side;
+
+struct pf_view {
+    const pf_names *names;
+    path *paths; /* and one more, which shares nothing */
+    uint32_t path_count, node_count;
+    uint32_t *path_of_stack; /* PF_NONE if the shape drops it */
+    bool reversed;
+    side sides[SIDE_COUNT];
+    pf_totals totals;
+    pf_slice family;  /* of the shown events, if they have just one */
+    bool two_columns; /* the baseline is the first column of differential text */
+};
+
+/* ---- Paths --------------------------------------------------------------------------------- */
+
+/* The paths [first, end), which share `depth` names. It is a node if no other path does. */
+typedef struct {
+    uint32_t first, end, depth;
+} span;
+
+/* Reshapes `*stack`, to a depth of 0 if it is dropped. False if memory runs out. */
+bool pfi_reshape(pf_workspace *workspace, const pf_names *names, const pf_shape *shape,
+                 named_stack *stack);
+/* How many leading names two stacks share, given that they share `known`. */
+uint32_t pfi_shared_names(const pf_names *names, named_stack stack, named_stack other,
+                          uint32_t known);
+uint32_t pfi_shared_depth(const pf_view *view, uint32_t path_index, uint32_t other_index);
+
+static inline const label *path_label(const pf_view *view, uint32_t index, uint32_t position) {
+    return &view->names->labels[view->paths[index].labels[position]];
+}
+
+static inline pf_slice path_text(const pf_view *view, uint32_t index, uint32_t position) {
+    return view->names->entries[path_label(view, index, position)->name].text;
+}
+
+static inline bool amount_is_empty(pf_amount amount) {
+    return (amount.samples | amount.weight) == 0;
+}
+
+/* False on overflow. Sums over part of a selection cannot overflow, and need no check. */
+static inline bool amount_add(pf_amount *sum, pf_amount more) {
+    bool samples_overflow = __builtin_add_overflow(sum->samples, more.samples, &sum->samples);
+    bool weight_overflows = __builtin_add_overflow(sum->weight, more.weight, &sum->weight);
+    return !(samples_overflow | weight_overflows);
+}
+
+static inline pf_amount amount_minus(pf_amount whole, pf_amount part) {
+    return (pf_amount){whole.samples - part.samples, whole.weight - part.weight};
+}
+
+static inline pf_amount span_amount(const pf_view *view, int which, span paths) {
+    const pf_amount *sums = view->sides[which].sums;
+    return amount_minus(sums[paths.end], sums[paths.first]);
+}
+
+static inline pf_amount path_amount(const pf_view *view, int which, uint32_t index) {
+    return span_amount(view, which, (span){index, index + 1, 0});
+}
+
+static inline bool span_is_shown(const pf_view *view, span paths) {
+    return !amount_is_empty(span_amount(view, CURRENT, paths)) ||
+           !amount_is_empty(span_amount(view, BASELINE, paths));
+}
+
+/* What the baseline's weights are multiplied by before they are compared. */
+static inline double baseline_scale(const pf_view *view, bool normalize) {
+    const pf_totals *totals = &view->totals;
+    if (!normalize || totals->baseline.weight == 0 || totals->shown.weight == 0) return 1;
+    return (double)totals->shown.weight / (double)totals->baseline.weight;
+}
+
+/* ---- Nodes --------------------------------------------------------------------------------- */
+
+/* The node at `depth` that a path runs through. */
+span pfi_node_on_path(const pf_view *view, uint32_t path_index, uint32_t depth);
+span pfi_node_span(const pf_view *view, uint32_t node);
+uint32_t pfi_node_number(const pf_view *view, span node);
+uint32_t pfi_node_kinds(const pf_view *view, span node);
+/* The paths of a node that go deeper; those before them end at the node. */
+span pfi_node_callees(const pf_view *view, span node);
+/* Removes and returns the first child in `*callees`, which must not be empty. */
+span pfi_take_child(const pf_view *view, span *callees);
+/* Moves `*line`, which starts zeroed, to the next run of equal paths that the current side shows.
+ * False after the last. */
+bool pfi_next_line(const pf_view *view, span *line);
+
+static inline bool span_is_empty(span paths) {
+    return paths.first == paths.end;
+}
+
+static inline uint32_t node_name(const pf_view *view, span node) {
+    return node.depth == 0 ? PF_NONE : path_label(view, node.first, node.depth - 1)->name;
+}
+
+/* ---- Selected samples ---------------------------------------------------------------------- */
+
+/* A selected cell, or a selected row. */
+typedef struct {
+    cell_key key;
+    uint32_t path;
+    pf_amount amount;
+    uint64_t max_weight;
+    uint64_t time_ns; /* of a row */
+} tally;
+
+typedef struct {
+    const pf_view *view;
+    const side *side;
+    uint32_t forgiven; /* MISS_ flags that leave nothing out */
+    bool by_row, in_range;
+    uint32_t next;
+} tally_reader;
+
+/* Reads cells, or rows if there is a time range. */
+tally_reader pfi_tallies(const pf_view *view, int which);
+bool pfi_next_tally(tally_reader *reader, tally *next);
+/* Whether rows have times that say when they happened. */
+pf_status pfi_check_times(const named_profile *source);
+
+/* The function that asked for the lock of a cell, or an empty slice. */
+pf_slice pfi_lock_caller(const model *m, cell_key key);
+bool pfi_lock_passes(const model *m, cell_key key, const pf_selection *selection);
+
+#endif

@@ -347,11 +347,12 @@ enum {
 };
 
 typedef struct {
-    pf_slice text, dso;
-    uint32_t kinds; /* PF_KIND_ flags */
+    pf_slice text, dso; /* of several dsos, the first in bytewise order */
+    uint32_t kinds;     /* the PF_KIND_ flags that it has anywhere */
 } pf_name;
 
-/* Every distinct name in a profile and its baseline, numbered in bytewise order. */
+/* Every distinct name in a profile and its baseline, numbered in bytewise order. One of them is
+ * always `[unknown]`, which stands for a stack that has no name left. */
 typedef struct pf_names pf_names;
 
 /* `baseline` is a second profile to compare with, or NULL. */
@@ -391,7 +392,7 @@ typedef struct {
 typedef struct {
     pf_weight weight;
     pf_slice event_filter; /* see pf_event_matches */
-    pf_slice event_family; /* with neither, the first sample's family */
+    pf_slice event_family; /* with neither, the first sample's family; waits ignore it */
     pf_slice_list comms;
     pf_id_list pids, tids, cpus, vms, vcpus; /* the vm of host samples is PF_NO_ID */
     uint64_t from_ns, to_ns;                 /* from <= time < to; a `to_ns` of 0 is no end */
@@ -410,7 +411,7 @@ pf_status pf_view_create(pf_workspace *workspace, const pf_names *names, const p
 /* Call it before reading the view, and as often as wanted; it takes no memory. The view is a
  * comparison if `baseline` is given, its names have a baseline profile, or the input was
  * differential. `baseline` selects from the baseline profile, or from the same one without it;
- * NULL repeats `selection` there. */
+ * NULL repeats `selection` there. After an error, nothing is selected. */
 pf_status pf_view_select(pf_view *view, const pf_selection *selection,
                          const pf_selection *baseline);
 
@@ -418,6 +419,9 @@ typedef struct {
     uint64_t samples, weight;
 } pf_amount;
 
+/* The ledger's samples are those shown, left out and rejected. When the weight is a wait, each
+ * wait is shown as one sample, and the samples that began none count as another event's; only
+ * waits that began with a switch record, which is no sample, are more than the ledger's. */
 typedef struct {
     pf_amount shown, baseline;
     uint64_t other_event_samples; /* left out for their event */
@@ -433,7 +437,7 @@ bool pf_view_shows_event(const pf_view *view, uint32_t event);
 
 /* Node 0 is the whole graph and has no name. Numbers last as long as the view. */
 typedef struct {
-    uint32_t name, kinds, depth;
+    uint32_t name, kinds, depth; /* the kinds that all its shown frames have */
     uint32_t parent, first_child, previous_sibling, next_sibling; /* shown ones, or PF_NONE */
     uint64_t start;                                               /* its left edge, in weight */
     pf_amount self, total, baseline_self, baseline_total;
@@ -452,6 +456,7 @@ uint32_t pf_view_next_match(const pf_view *view, pf_name_set matches, uint32_t n
 typedef struct {
     double left, width; /* as shares of the zoomed node's width */
     uint32_t node, name, kinds, depth;
+    pf_amount amount; /* the node's total, or in a chart the samples under this box */
 } pf_box;
 
 typedef struct {
@@ -465,18 +470,20 @@ typedef struct {
     bool normalize;   /* in a comparison, scale the baseline to the same total */
 } pf_layout;
 
-/* In a comparison, removed code keeps a box. */
+/* Siblings are in the order of their names, to the right of their caller's own weight. In a
+ * comparison each stack is as wide as the larger of its two weights, so removed code has a box. */
 pf_status pf_view_layout(pf_workspace *workspace, const pf_view *view, const pf_layout *layout,
                          pf_boxes *boxes);
 /* The selected samples in time order, or input order without times (PF_KEEP_ROWS). Neighbours
- * with the same callers share a box; the gaps between samples take no room. */
+ * with the same callers share a box; the gaps between samples take no room. Only the samples under
+ * `layout->zoom` are shown, and none of a baseline. */
 pf_status pf_view_chart(pf_workspace *workspace, const pf_view *view, const pf_layout *layout,
                         pf_boxes *boxes);
 
 typedef enum {
     PF_BY_FUNCTION, /* recursion counts once in a total */
-    PF_BY_CALLER,   /* of pf_table_options.names */
-    PF_BY_CALLEE,
+    PF_BY_CALLER,   /* of pf_table_options.names; self is where such a callee is the leaf */
+    PF_BY_CALLEE,   /* a reversed view has the same callers, callees and leaves */
     PF_BY_DSO,
     PF_BY_EVENT,
     PF_BY_COMM,
@@ -491,7 +498,7 @@ typedef enum {
     PF_SORT_SELF,
     PF_SORT_TOTAL,
     PF_SORT_NAME,
-    PF_SORT_SELF_CHANGE,
+    PF_SORT_SELF_CHANGE, /* the largest first, whether up or down */
     PF_SORT_TOTAL_CHANGE
 } pf_sort;
 

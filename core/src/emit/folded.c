@@ -71,11 +71,7 @@ static bool advance_line(pf_writer *base) {
     folded_writer *writer = (folded_writer *)base;
     const pf_view *view = writer->view;
     while (writer->next < view->path_count) {
-        uint32_t first = writer->order[writer->next];
-        span line = {first, first + 1, view->paths[first].depth};
-        while (view->paths[line.end].shared == line.depth &&
-               view->paths[line.end].depth == line.depth)
-            line.end++;
+        span line = line_at(view, writer->order[writer->next]);
         writer->next += line.end - line.first;
         if (span_is_shown(view, line)) {
             write_line(writer, line);

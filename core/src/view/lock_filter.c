@@ -17,7 +17,7 @@ static bool is_lock_internal(pf_slice symbol) {
 
 pf_slice pfi_lock_caller(const model *m, cell_key key) {
     /* A report names the caller itself, or else its stack is a comm or a lock. */
-    if (model_event(m, key.event)->source == EVENT_LOCK_REPORT)
+    if (key.event != PF_NONE && model_event(m, key.event)->source == EVENT_LOCK_REPORT)
         return model_string(m, model_lock(m, key.lock)->caller);
     stack_frames stack = model_stack(m, key.stack);
     for (uint32_t i = 0; i < stack.depth; i++) {

@@ -53,8 +53,7 @@ span pfi_take_child(const pf_view *view, span *callees) {
 
 bool pfi_next_line(const pf_view *view, span *line) {
     while (line->end < view->path_count) {
-        span node = pfi_node_on_path(view, line->end, view->paths[line->end].depth);
-        *line = (span){node.first, pfi_node_callees(view, node).first, node.depth};
+        *line = line_at(view, line->end);
         if (!amount_is_empty(span_amount(view, CURRENT, *line))) return true;
     }
     return false;

@@ -17,7 +17,7 @@ typedef struct {
     uint32_t first_node;    /* the number of the first node past the shared names */
 } path;
 
-/* The reasons for which a cell is left out. */
+/* The reasons for which a cell is left out. From event to vcpu, they follow pf_grouping. */
 enum {
     MISS_MEASURE = 1,
     MISS_EVENT = 2,
@@ -77,6 +77,14 @@ static inline pf_slice path_text(const pf_view *view, uint32_t index, uint32_t p
     return view->names->entries[path_label(view, index, position)->name].text;
 }
 
+/* The run of equal paths that starts at `first`: one line of folded text. */
+static inline span line_at(const pf_view *view, uint32_t first) {
+    span line = {first, first + 1, view->paths[first].depth};
+    while (view->paths[line.end].shared == line.depth && view->paths[line.end].depth == line.depth)
+        line.end++;
+    return line;
+}
+
 static inline bool amount_is_empty(pf_amount amount) {
     return (amount.samples | amount.weight) == 0;
 }
@@ -124,8 +132,7 @@ uint32_t pfi_node_kinds(const pf_view *view, span node);
 span pfi_node_callees(const pf_view *view, span node);
 /* Removes and returns the first child in `*callees`, which must not be empty. */
 span pfi_take_child(const pf_view *view, span *callees);
-/* Moves `*line`, which starts zeroed, to the next run of equal paths that the current side shows.
- * False after the last. */
+/* Moves `*line`, which starts zeroed, to the next that the current side shows, or returns false. */
 bool pfi_next_line(const pf_view *view, span *line);
 
 static inline bool span_is_empty(span paths) {

@@ -1,0 +1,163 @@
+/* pprof's profile.proto. Each name in use is one function at one location, both with its number.
+ * A protocol buffer's repeated fields may interleave, so each name brings its own strings. */
+#include "emit/export.h"
+#include "emit/text.h"
+
+/* Field numbers, by message. */
+enum {
+    PROFILE_SAMPLE_TYPE = 1,
+    PROFILE_SAMPLE = 2,
+    PROFILE_MAPPING = 3,
+    PROFILE_LOCATION = 4,
+    PROFILE_FUNCTION = 5,
+    PROFILE_STRING = 6,
+    VALUE_TYPE_TYPE = 1,
+    VALUE_TYPE_UNIT = 2,
+    SAMPLE_LOCATIONS = 1,
+    SAMPLE_VALUE = 2,
+    MAPPING_ID = 1,
+    MAPPING_HAS_FUNCTIONS = 7,
+    LOCATION_ID = 1,
+    LOCATION_MAPPING = 2,
+    LOCATION_LINE = 4,
+    LINE_FUNCTION = 1,
+    FUNCTION_ID = 1,
+    FUNCTION_NAME = 2
+};
+
+/* The strings of the head. The names follow. */
+enum {
+    STRING_EMPTY,
+    STRING_SAMPLES,
+    STRING_COUNT,
+    STRING_WEIGHT_TYPE,
+    STRING_WEIGHT_UNIT
+};
+
+#define WIRE_LENGTH_PREFIXED 2u
+#define ONLY_MAPPING 1u
+
+static void put_varint(output *out, uint64_t value) {
+    for (; value >= 0x80; value >>= 7) put_byte(out, (uint8_t)(value | 0x80));
+    put_byte(out, (uint8_t)value);
+}
+
+static void put_number(output *out, uint32_t field, uint64_t value) {
+    put_varint(out, field << 3);
+    put_varint(out, value);
+}
+
+static void put_length(output *out, uint32_t field, const output *counter) {
+    put_varint(out, field << 3 | WIRE_LENGTH_PREFIXED);
+    put_varint(out, counted_bytes(counter));
+}
+
+static void put_string(output *out, pf_slice text) {
+    output counter = counting_output();
+    pfi_put_text(&counter, text, TEXT_PLAIN);
+    put_length(out, PROFILE_STRING, &counter);
+    pfi_put_text(out, text, TEXT_PLAIN);
+}
+
+typedef void (*message_body)(const export_writer *writer, output *out);
+
+static void put_message(const export_writer *writer, output *out, uint32_t field,
+                        message_body put_body) {
+    output counter = counting_output();
+    put_body(writer, &counter);
+    put_length(out, field, &counter);
+    put_body(writer, out);
+}
+
+/* Where weights count samples, one value says it all. So it does for folded text, whose lines
+ * are not samples. */
+static bool has_sample_counts(const export_writer *writer) {
+    pf_unit unit = writer->view->totals.unit;
+    return unit == PF_UNIT_NANOSECONDS || unit == PF_UNIT_EVENTS;
+}
+
+static pf_slice weight_type(const pf_view *view) {
+    static const pf_slice waits[] = {SLICE_INIT("lock-wait"), SLICE_INIT("off-cpu"),
+                                     SLICE_INIT("syscall-time")};
+    pf_weight weight = view->sides[CURRENT].weight;
+    if (weight >= PF_WEIGHT_LOCK_WAIT) return waits[weight - PF_WEIGHT_LOCK_WAIT];
+    if (view->totals.unit == PF_UNIT_SAMPLES) return SLICE("samples");
+    return view->family.len > 0 ? view->family : SLICE("weight");
+}
+
+static void put_count_type(const export_writer *writer, output *out) {
+    (void)writer;
+    put_number(out, VALUE_TYPE_TYPE, STRING_SAMPLES);
+    put_number(out, VALUE_TYPE_UNIT, STRING_COUNT);
+}
+
+static void put_weight_type(const export_writer *writer, output *out) {
+    bool is_time = writer->view->totals.unit == PF_UNIT_NANOSECONDS;
+    put_number(out, VALUE_TYPE_TYPE, STRING_WEIGHT_TYPE);
+    put_number(out, VALUE_TYPE_UNIT, is_time ? STRING_WEIGHT_UNIT : STRING_COUNT);
+}
+
+/* It tells pprof that there is nothing left to look up in a binary. */
+static void put_mapping(const export_writer *writer, output *out) {
+    (void)writer;
+    put_number(out, MAPPING_ID, ONLY_MAPPING);
+    put_number(out, MAPPING_HAS_FUNCTIONS, true);
+}
+
+static void put_head(const export_writer *writer, output *out) {
+    const pf_slice strings[] = {SLICE(""), SLICE("samples"), SLICE("count"),
+                                weight_type(writer->view), SLICE("nanoseconds")};
+    if (has_sample_counts(writer)) put_message(writer, out, PROFILE_SAMPLE_TYPE, put_count_type);
+    put_message(writer, out, PROFILE_SAMPLE_TYPE, put_weight_type);
+    put_message(writer, out, PROFILE_MAPPING, put_mapping);
+    for (size_t i = 0; i < COUNT_OF(strings); i++) put_string(out, strings[i]);
+}
+
+static void put_function(const export_writer *writer, output *out) {
+    uint32_t number = writer->number_of_name[writer->name];
+    put_number(out, FUNCTION_ID, number);
+    put_number(out, FUNCTION_NAME, STRING_WEIGHT_UNIT + number);
+}
+
+static void put_line(const export_writer *writer, output *out) {
+    put_number(out, LINE_FUNCTION, writer->number_of_name[writer->name]);
+}
+
+static void put_location(const export_writer *writer, output *out) {
+    put_number(out, LOCATION_ID, writer->number_of_name[writer->name]);
+    put_number(out, LOCATION_MAPPING, ONLY_MAPPING);
+    put_message(writer, out, LOCATION_LINE, put_line);
+}
+
+static void put_stack(const export_writer *writer, output *out) {
+    for (uint32_t at = writer->line.depth; at-- > 0;)
+        put_varint(out, export_name_number(writer, at));
+}
+
+static void put_sample(const export_writer *writer, output *out) {
+    pf_amount amount = span_amount(writer->view, CURRENT, writer->line);
+    put_message(writer, out, SAMPLE_LOCATIONS, put_stack);
+    if (has_sample_counts(writer)) put_number(out, SAMPLE_VALUE, amount.samples);
+    put_number(out, SAMPLE_VALUE, amount.weight);
+}
+
+static void emit_pprof(const pf_writer *base, output *out) {
+    const export_writer *writer = (const export_writer *)base;
+    if (writer->part == EXPORT_HEAD) {
+        put_head(writer, out);
+    } else if (writer->part == EXPORT_NAME) {
+        put_string(out, writer->view->names->entries[writer->name].text);
+        put_message(writer, out, PROFILE_FUNCTION, put_function);
+        put_message(writer, out, PROFILE_LOCATION, put_location);
+    } else if (writer->part == EXPORT_LINE) {
+        put_message(writer, out, PROFILE_SAMPLE, put_sample);
+    }
+}
+
+pf_status pf_writer_pprof(pf_workspace *workspace, const pf_view *view, pf_writer **writer) {
+    /* pprof's values are signed. */
+    if ((view->totals.shown.weight | view->totals.shown.samples) > INT64_MAX)
+        return PF_ERR_WEIGHT_OVERFLOW;
+    export_writer plan = {.base.emit = emit_pprof, .view = view, .passes = 1};
+    return pfi_export_writer(workspace, plan, writer);
+}

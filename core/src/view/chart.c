@@ -1,0 +1,120 @@
+/* Lays out a flame chart: sweeps over the samples in order, and closes a box where a stack leaves
+ * the one before it. */
+#include "view/layout.h"
+#include "view/sort.h"
+
+typedef struct {
+    uint64_t time_ns;
+    pf_amount amount;
+    uint32_t path;
+} chart_sample;
+
+typedef struct {
+    const pf_view *view;
+    chart_sample *samples;
+    uint32_t sample_count;
+    pf_amount total;
+    double min_weight;
+    pf_amount swept;
+    pf_amount *opened_at; /* what had been swept when the open box of each depth began */
+    item_list closed;     /* of pf_box */
+} chart;
+
+static bool is_earlier(const void *samples, uint32_t item, uint32_t other) {
+    const chart_sample *all = samples;
+    return all[item].time_ns < all[other].time_ns;
+}
+
+static void collect_samples(chart *c, span zoom) {
+    tally_reader reader = pfi_tallies(c->view, CURRENT);
+    reader.by_row = true;
+    bool timed = !pfi_model_has_delta_times(reader.side->source->model);
+    for (tally next; pfi_next_tally(&reader, &next);) {
+        if (next.path < zoom.first || next.path >= zoom.end) continue;
+        c->samples[c->sample_count++] =
+            (chart_sample){timed ? next.time_ns : 0, next.amount, next.path};
+        amount_add(&c->total, next.amount);
+    }
+}
+
+/* Closes the boxes of `path_index` that are deeper than `kept`. Callers are no narrower. */
+static bool close_boxes(chart *c, uint32_t path_index, uint32_t kept) {
+    double full = (double)c->total.weight;
+    for (uint32_t depth = kept + 1; depth <= c->view->paths[path_index].depth; depth++) {
+        pf_amount amount = amount_minus(c->swept, c->opened_at[depth]);
+        if (amount.weight == 0 || (double)amount.weight < c->min_weight) break;
+        pf_box *box = pfi_list_push(&c->closed);
+        if (!box) return false;
+        span node = pfi_node_on_path(c->view, path_index, depth);
+        *box = box_of(c->view, node, (double)c->opened_at[depth].weight / full,
+                      (double)amount.weight / full);
+        box->kinds = path_label(c->view, path_index, depth - 1)->kinds;
+        box->amount = amount;
+    }
+    return true;
+}
+
+static bool sweep(chart *c, const uint32_t *order) {
+    uint32_t open = PF_NONE;
+    for (uint32_t i = 0; i < c->sample_count; i++) {
+        const chart_sample *next = &c->samples[order[i]];
+        if (next->path != open) {
+            uint32_t kept = open == PF_NONE ? 0 : pfi_shared_depth(c->view, open, next->path);
+            if (open != PF_NONE && !close_boxes(c, open, kept)) return false;
+            open = next->path;
+            while (kept < c->view->paths[open].depth) c->opened_at[++kept] = c->swept;
+        }
+        amount_add(&c->swept, next->amount);
+    }
+    return open == PF_NONE || close_boxes(c, open, 0);
+}
+
+/* A counting sort, which keeps the boxes of one depth in order from the left. */
+static pf_box *arrange_by_depth(pf_workspace *workspace, const chart *c, uint32_t max_depth) {
+    pf_box *boxes = TAKE(workspace, pf_box, c->closed.count + 1);
+    uint32_t *places = TAKE_ZEROED(workspace, uint32_t, max_depth + 2);
+    if (!boxes || !places) return NULL;
+    boxes[0] = (pf_box){.width = 1, .name = PF_NONE, .amount = c->total};
+    for (uint32_t i = 0; i < c->closed.count; i++)
+        places[((const pf_box *)list_at(&c->closed, i))->depth + 1]++;
+    for (uint32_t depth = 1; depth <= max_depth; depth++) places[depth] += places[depth - 1];
+    for (uint32_t i = 0; i < c->closed.count; i++) {
+        const pf_box *box = list_at(&c->closed, i);
+        boxes[++places[box->depth]] = *box;
+    }
+    return boxes;
+}
+
+static uint32_t deepest_sample(const chart *c) {
+    uint32_t deepest = 0;
+    for (uint32_t i = 0; i < c->sample_count; i++) {
+        uint32_t depth = c->view->paths[c->samples[i].path].depth;
+        if (depth > deepest) deepest = depth;
+    }
+    return deepest;
+}
+
+pf_status pfi_chart(pf_workspace *workspace, const pf_view *view, pf_layout layout,
+                    pf_boxes *boxes) {
+    const model *m = view->sides[CURRENT].source->model;
+    if (layout.zoom >= view->node_count || !(m->keep & PF_KEEP_ROWS)) return PF_ERR_ARGUMENT;
+    chart c = {.view = view,
+               .samples = TAKE(workspace, chart_sample, m->rows.count),
+               .closed = list_of(workspace, sizeof(pf_box))};
+    if (!c.samples) return PF_NEED_MEMORY;
+    collect_samples(&c, pfi_node_span(view, layout.zoom));
+    c.min_weight = layout.min_width * (double)c.total.weight;
+    uint32_t max_depth = deepest_sample(&c);
+    c.opened_at = TAKE(workspace, pf_amount, max_depth + 1);
+    const uint32_t *order = pfi_sort(workspace, c.sample_count, is_earlier, c.samples);
+    if (!c.opened_at || !order || !sweep(&c, order)) return PF_NEED_MEMORY;
+    *boxes = (pf_boxes){arrange_by_depth(workspace, &c, max_depth), c.closed.count + 1};
+    return memory_status(boxes->boxes);
+}
+
+pf_status pf_view_chart(pf_workspace *workspace, const pf_view *view, const pf_layout *layout,
+                        pf_boxes *boxes) {
+    size_t mark = pf_workspace_used(workspace);
+    pf_layout chosen = layout ? *layout : (pf_layout){0};
+    return rewind_on_failure(workspace, mark, pfi_chart(workspace, view, chosen, boxes));
+}

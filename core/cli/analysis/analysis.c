@@ -1,0 +1,66 @@
+#include "analysis/analysis.h"
+
+#include "analysis/lookup.h"
+#include "analysis/selection.h"
+#include "analysis/summary.h"
+#include "base/message.h"
+#include "input/source.h"
+
+uint32_t detail_to_keep(const cli_options *options) {
+    const selection_options *selection = &options->selection;
+    const table_options *table = &options->table;
+    uint32_t keep = 0;
+    if (options->command == COMMAND_HTML || options->format == FORMAT_HTML)
+        keep |= PF_KEEP_THREADS | PF_KEEP_CPUS | PF_KEEP_ROWS | PF_KEEP_WAITS;
+    if (options->naming.pid || options->naming.tid || selection->pids.count ||
+        selection->tids.count || table->by == PF_BY_THREAD || table->by == PF_BY_PROCESS ||
+        table->locks_by == PF_LOCKS_BY_THREAD)
+        keep |= PF_KEEP_THREADS;
+    if (selection->cpus.count || table->by == PF_BY_CPU) keep |= PF_KEEP_CPUS;
+    if (selection->has_time_range || options->svg.flame_chart) keep |= PF_KEEP_ROWS;
+    if (weighs_waits(selection->weight)) keep |= PF_KEEP_WAITS;
+    if (options->naming.srcline) keep |= PF_KEEP_SRCLINES;
+    if (options->naming.addresses) keep |= PF_KEEP_UNKNOWN_ADDRESSES;
+    if (options->symbolize) keep |= PF_KEEP_LOCATIONS;
+    return keep;
+}
+
+static loaded_profile load(analysis *self, char *const *paths, size_t path_count) {
+    const cli_options *options = self->options;
+    loaded_profile loaded = load_profile(&self->pool, options, paths, path_count);
+    check_reading(&loaded, options);
+    if (options->symbolize) loaded.profile = look_up_symbols(&self->pool, loaded.profile, options);
+    return loaded;
+}
+
+/* Whatever can fail without the profile does so before a long read. */
+static void prepare(analysis *self) {
+    const cli_options *options = self->options;
+    const char *problem = options->symbolize ? symbols_check(&options->symbols) : NULL;
+    if (problem) fail("%s", problem);
+    if (options->selection.kallsyms_path)
+        self->kallsyms = read_whole_file(options->selection.kallsyms_path);
+    pool_grow(&self->pool);
+}
+
+void analyse(analysis *result, const cli_options *options) {
+    *result = (analysis){.options = options};
+    prepare(result);
+    if (options->command == COMMAND_DIFF) {
+        result->baseline = load(result, options->files, 1);
+        result->current = load(result, options->files + 1, 1);
+    } else {
+        result->current = load(result, options->files, options->file_count);
+    }
+
+    memory_pool *pool = &result->pool;
+    REQUIRE_IN(pool, pf_names_create(pool->workspace, result->current.profile,
+                                     result->baseline.profile, &options->naming, &result->names));
+    pf_shape shape = shape_of(&options->shape, result->names);
+    REQUIRE_IN(pool, pf_view_create(pool->workspace, result->names, &shape, &result->view));
+    release_shape(&shape);
+    result->selection = selection_of(result);
+    require(pf_view_select(result->view, &result->selection, NULL));
+    result->totals = pf_view_totals(result->view);
+    check_selection(result);
+}

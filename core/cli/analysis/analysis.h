@@ -1,0 +1,25 @@
+/* The steps that every subcommand shares: read, name, shape, select, and account for it all. */
+#ifndef PERFOLD_CLI_ANALYSIS_H
+#define PERFOLD_CLI_ANALYSIS_H
+
+#include "input/input.h"
+
+/* It lasts as long as the process. */
+typedef struct {
+    const cli_options *options;
+    memory_pool pool;
+    loaded_profile current;
+    loaded_profile baseline; /* its profile is NULL except in `diff` */
+    pf_slice kallsyms;
+    pf_selection selection;
+    pf_names *names;
+    pf_view *view;
+    pf_totals totals;
+} analysis;
+
+/* The PF_KEEP_ flags that `options` need. */
+uint32_t detail_to_keep(const cli_options *options);
+/* Ends the command if there is nothing to show. */
+void analyse(analysis *result, const cli_options *options);
+
+#endif

@@ -1,0 +1,208 @@
+#include "analysis/summary.h"
+
+#include "analysis/selection.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "options/table.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define NOTES_SHOWN 5
+#define EVENTS_SHOWN 10
+
+const char *note_file(const loaded_profile *loaded, pf_note note) {
+    /* A saved profile brings notes about files that this run never saw. */
+    return note.input < loaded->path_count ? input_name(loaded->paths[note.input]) : "?";
+}
+
+pf_slice event_label(pf_event event) {
+    if (event.name.len > 0) return event.name;
+    return slice_of(event.folded ? "(folded stacks)" : "(no event name)");
+}
+
+pf_wait_counts wait_counts_of(const pf_ledger *ledger, pf_weight weight) {
+    if (weight == PF_WEIGHT_LOCK_WAIT) return ledger->lock_waits;
+    return weight == PF_WEIGHT_OFF_CPU ? ledger->off_cpu_waits : ledger->syscall_waits;
+}
+
+static void add_if_any(count_list *list, uint64_t count, const char *fate) {
+    size_t length = strlen(list->text);
+    if (count > 0 || length == 0)
+        snprintf(list->text + length, sizeof list->text - length, "%s%s %s", length ? ", " : "",
+                 grouped(count).text, fate);
+}
+
+count_list describe_samples(const pf_totals *totals, const pf_ledger *ledger) {
+    count_list list = {0};
+    add_if_any(&list, totals->shown.samples, "shown");
+    add_if_any(&list, totals->other_event_samples, "in other events");
+    add_if_any(&list, totals->filtered_samples, "filtered");
+    add_if_any(&list, ledger->rejected_samples, "rejected");
+    return list;
+}
+
+count_list describe_waits(const pf_totals *totals, const pf_wait_counts *waits) {
+    count_list list = {0};
+    add_if_any(&list, totals->shown.samples, "shown");
+    add_if_any(&list, totals->filtered_samples, "filtered");
+    add_if_any(&list, waits->never_ended, "never ended");
+    add_if_any(&list, waits->never_began, "never began");
+    add_if_any(&list, waits->untimed, "without a time or thread");
+    return list;
+}
+
+/* ---- Reading ------------------------------------------------------------------------------- */
+
+static const char *subject_of(const loaded_profile *loaded) {
+    return loaded->path_count == 1 ? input_name(loaded->paths[0]) : "the input";
+}
+
+static void report_notes(const loaded_profile *loaded, uint32_t most) {
+    for (uint32_t i = 0; i < pf_profile_note_count(loaded->profile) && i < most; i++) {
+        pf_note note = pf_profile_note(loaded->profile, i);
+        warn("%s:%" PRIu64 ": %s%s%.*s", note_file(loaded, note), note.line,
+             pf_note_text(note.kind), note.text.len > 0 ? ": " : "", SLICE_ARGS(note.text));
+    }
+}
+
+static _Noreturn void fail_without_samples(const loaded_profile *loaded, const pf_ledger *ledger) {
+    const char *subject = subject_of(loaded);
+    if (ledger->bytes == 0)
+        fail("no samples: %s is empty; check that perf record and perf script succeeded", subject);
+    report_notes(loaded, 1);
+    if (ledger->rejected_samples > 0)
+        fail("no samples: %s holds only %s, cut short or without a header", subject,
+             counted(ledger->rejected_samples, "broken sample").text);
+    if (ledger->unparsed_lines > 0)
+        fail("no samples: %s is not a profile; perfold reads the output of perf script, folded "
+             "stacks and perf.data",
+             subject);
+    fail("no samples in %s; record for longer, or an event that occurs", subject);
+}
+
+static void report_reading(const loaded_profile *loaded, const pf_ledger *ledger) {
+    const char *subject = subject_of(loaded);
+    report_notes(loaded, message_verbosity() == VERBOSITY_VERBOSE ? PF_MAX_NOTES : NOTES_SHOWN);
+    if (ledger->unparsed_lines > 0)
+        warn("%s: %s skipped", subject, counted(ledger->unparsed_lines, "line").text);
+    if (ledger->cut_inputs > 0) warn("%s: cut short inside a line; the rest is missing", subject);
+    if (ledger->lost_events > 0)
+        warn("%s: perf lost %s; record with a lower -F or a larger -m", subject,
+             counted(ledger->lost_events, "event").text);
+    if (ledger->lost_chunks > 0)
+        warn("%s: perf lost %s of events; record with a lower -F or a larger -m", subject,
+             counted(ledger->lost_chunks, "chunk").text);
+    if (ledger->unfinished_chains > 0)
+        warn("%s: the deferred user frames of %s never came", subject,
+             counted(ledger->unfinished_chains, "sample").text);
+    if (ledger->rounded_weights > 0)
+        warn("%s: rounded %s; --factor 1000 keeps three more digits", subject,
+             counted(ledger->rounded_weights, "fractional weight").text);
+}
+
+static void report_hints(uint32_t hints, const cli_options *options) {
+    if (options->symbolize) hints &= ~(uint32_t)PF_HINT_UNKNOWN_FRAMES; /* the lookup has its own */
+    for (; hints; hints &= hints - 1) inform("hint: %s", pf_hint_text(hints & -hints));
+}
+
+void check_reading(const loaded_profile *loaded, const cli_options *options) {
+    pf_ledger ledger = pf_profile_ledger(loaded->profile);
+    if (ledger.samples == ledger.rejected_samples) fail_without_samples(loaded, &ledger);
+    bool fails = options->strict && (ledger.unparsed_lines > 0 || ledger.rejected_samples > 0 ||
+                                     ledger.cut_inputs > 0);
+    if (options->command != COMMAND_INFO || fails) report_reading(loaded, &ledger);
+    if (fails)
+        fail("--strict: %s skipped and %s rejected in %s",
+             counted(ledger.unparsed_lines, "line").text,
+             counted(ledger.rejected_samples, "sample").text, subject_of(loaded));
+    if (options->command != COMMAND_INFO) report_hints(ledger.hints, options);
+    if (options->profile.factor != 0 && ledger.formats & 1u << PF_FORMAT_PERF)
+        warn("--factor scales folded input only, not the samples of perf");
+}
+
+/* ---- Selecting ----------------------------------------------------------------------------- */
+
+static void report_events(const analysis *of) {
+    const pf_profile *profile = of->current.profile;
+    uint32_t count = pf_profile_event_count(profile);
+    for (uint32_t i = 0; i < count && i < EVENTS_SHOWN; i++) {
+        pf_event event = pf_profile_event(profile, i);
+        inform("  %-8s  %.*s: %s, weight %s",
+               pf_view_shows_event(of->view, i) ? "selected" : "left out",
+               SLICE_ARGS(event_label(event)), counted(event.samples, "sample").text,
+               weight_text(event.weight, event.unit).text);
+    }
+    if (count > EVENTS_SHOWN)
+        inform("  and %s, which perfold info lists",
+               counted(count - EVENTS_SHOWN, "more event").text);
+}
+
+static void report_samples(const analysis *of, const pf_ledger *ledger) {
+    const pf_totals *totals = &of->totals;
+    bool complete = totals->other_event_samples == 0 && totals->filtered_samples == 0 &&
+                    ledger->rejected_samples == 0;
+    if (complete && message_verbosity() != VERBOSITY_VERBOSE) return;
+    inform("%s read: %s", counted(ledger->samples, "sample").text,
+           describe_samples(totals, ledger).text);
+    if (totals->other_event_samples == 0) return;
+    report_events(of);
+    if (of->selection.event_filter.len == 0) inform("choose another event with --event-filter");
+}
+
+static void report_waits(const analysis *of, const pf_ledger *ledger) {
+    pf_wait_counts waits = wait_counts_of(ledger, of->selection.weight);
+    uint64_t left_out =
+        waits.never_ended + waits.never_began + waits.untimed + of->totals.filtered_samples;
+    if (left_out == 0 && message_verbosity() != VERBOSITY_VERBOSE) return;
+    inform("waits: %s", describe_waits(&of->totals, &waits).text);
+}
+
+static const char *how_to_record(pf_weight weight) {
+    if (weight == PF_WEIGHT_LOCK_WAIT) return "-e lock:contention_begin -e lock:contention_end";
+    if (weight == PF_WEIGHT_OFF_CPU) return "-e sched:sched_switch --switch-events";
+    return "-e raw_syscalls:sys_enter -e raw_syscalls:sys_exit";
+}
+
+static _Noreturn void fail_without_selection(const analysis *of, const pf_ledger *ledger) {
+    const selection_options *asked = &of->options->selection;
+    if (of->totals.filtered_samples == 0 && weighs_waits(asked->weight))
+        fail("no samples for --weight=%s; record with 'perf record -g %s'",
+             choice_word(weight_choices, (int)asked->weight), how_to_record(asked->weight));
+    if (of->totals.filtered_samples == 0 && asked->event_filter.len > 0)
+        fail("no samples: no event matches '%.*s'", SLICE_ARGS(asked->event_filter));
+    if (asked->has_time_range && ledger->first_time_ns != PF_NO_TIME)
+        inform("the samples run from %s to %s", seconds_text(ledger->first_time_ns).text,
+               seconds_text(ledger->last_time_ns).text);
+    if (asked->pids.count > 0) inform("hint: perf script prints pids only with -F +pid");
+    if (asked->cpus.count > 0) inform("hint: perf records CPUs only with --sample-cpu or -a");
+    fail("no samples match the selection");
+}
+
+/* The view's totals say little about the baseline, so its own ledger has to. */
+static void check_baseline(const analysis *of) {
+    uint64_t read = pf_profile_ledger(of->baseline.profile).samples;
+    uint64_t shown = of->totals.baseline.samples;
+    if (shown == 0) warn("%s: no samples match the selection", subject_of(&of->baseline));
+    if (shown > 0 && shown < read && !weighs_waits(of->selection.weight))
+        inform("%s: %s read, %s shown", subject_of(&of->baseline), counted(read, "sample").text,
+               grouped(shown).text);
+}
+
+void check_selection(const analysis *of) {
+    pf_ledger ledger = pf_profile_ledger(of->current.profile);
+    bool empty = of->totals.shown.samples == 0 && of->totals.baseline.samples == 0;
+    bool output_tells =
+        of->options->command == COMMAND_INFO || of->options->table.by == PF_BY_EVENT;
+    if (empty || !output_tells) {
+        if (weighs_waits(of->selection.weight))
+            report_waits(of, &ledger);
+        else
+            report_samples(of, &ledger);
+    }
+    if (empty) fail_without_selection(of, &ledger);
+    if (of->baseline.profile) check_baseline(of);
+    if (of->totals.overlapping_events)
+        warn("the selected events overlap, so some work counts twice; choose one with "
+             "--event-filter");
+}

@@ -1,0 +1,57 @@
+/* The results that the core writes whole: folded text, SVG, pprof and speedscope. */
+#include "commands/commands.h"
+
+#include "base/text.h"
+#include "input/source.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#define PALETTE_MAP_PATH "palette.map"
+
+void write_folded(analysis *of, output_file *to) {
+    pf_folded_options options = {.normalize = of->options->normalize};
+    pf_writer *document;
+    REQUIRE_IN(&of->pool, pf_writer_folded(of->pool.workspace, of->view, &options, &document));
+    output_document(to, document);
+}
+
+typedef pf_status svg_writer_maker(pf_workspace *, const pf_view *, const pf_svg_options *,
+                                   pf_writer **);
+
+static void write_with_svg_options(analysis *of, output_file *to, svg_writer_maker *make_writer) {
+    pf_svg_options options = of->options->svg;
+    if (of->options->name_attributes_path)
+        options.name_attributes = read_whole_file(of->options->name_attributes_path);
+    if (of->options->consistent_palette && access(PALETTE_MAP_PATH, F_OK) == 0)
+        options.palette_map = read_whole_file(PALETTE_MAP_PATH);
+    pf_writer *document;
+    REQUIRE_IN(&of->pool, make_writer(of->pool.workspace, of->view, &options, &document));
+    output_document(to, document);
+    free((void *)options.name_attributes.ptr);
+    free((void *)options.palette_map.ptr);
+}
+
+void write_svg(analysis *of, output_file *to) {
+    write_with_svg_options(of, to, pf_writer_svg);
+}
+
+void update_palette_map(analysis *of) {
+    output_file to = output_open(PALETTE_MAP_PATH);
+    write_with_svg_options(of, &to, pf_writer_palette_map);
+    output_close(&to);
+}
+
+void write_pprof(analysis *of, output_file *to) {
+    pf_writer *document;
+    REQUIRE_IN(&of->pool, pf_writer_pprof(of->pool.workspace, of->view, &document));
+    output_gzipped(to, document);
+}
+
+void write_speedscope(analysis *of, output_file *to) {
+    pf_slice title = of->options->svg.title;
+    if (title.len == 0) title = slice_of(file_title(of->current.paths[0]));
+    pf_writer *document;
+    REQUIRE_IN(&of->pool, pf_writer_speedscope(of->pool.workspace, of->view, title, &document));
+    output_document(to, document);
+}

@@ -1,0 +1,91 @@
+/* The offline page: the viewer, with saved profiles and the view to open on in its head. */
+#include "commands/commands.h"
+
+#include "base/message.h"
+#include "base/text.h"
+#include "commands/view_state.h"
+#include "input/source.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define PAGE_FORMAT_VERSION "1"
+#define END_OF_HEAD "</head>"
+
+char *find_viewer(void) {
+    /* Where `make web` and `make install` put it, seen from the command. */
+    static const char *const places[] = {"web/index.html", "../share/perfold/index.html"};
+    char *folder = realpath("/proc/self/exe", NULL);
+    if (!folder) fail("cannot find the viewer: /proc/self/exe: %s", strerror(errno));
+    *strrchr(folder, '/') = '\0';
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        char *path = allocate_text("%s/%s", folder, places[i]);
+        if (access(path, F_OK) == 0) {
+            free(folder);
+            return path;
+        }
+        free(path);
+    }
+    fail("the viewer is not at %s/%s or %s/%s; run 'make web' in perfold's source tree, and then "
+         "'make install' if you installed it",
+         folder, places[0], folder, places[1]);
+}
+
+static void print_base64(FILE *out, const uint8_t *bytes, size_t length) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t at = 0; at < length; at += 3) {
+        size_t count = length - at < 3 ? length - at : 3;
+        uint32_t group = 0;
+        for (size_t i = 0; i < count; i++) group |= (uint32_t)bytes[at + i] << (16 - 8 * i);
+        for (size_t i = 0; i < 4; i++)
+            putc_unlocked(i <= count ? digits[group >> (18 - 6 * i) & 63] : '=', out);
+    }
+}
+
+static void print_saved_profile(analysis *of, const pf_profile *profile, FILE *out) {
+    pf_writer *document;
+    REQUIRE_IN(&of->pool, pf_writer_saved(of->pool.workspace, profile, &document));
+    char *bytes = NULL;
+    size_t length = 0;
+    output_file packed = {.stream = open_memstream(&bytes, &length), .name = "the packed profile"};
+    if (!packed.stream) fail("out of memory");
+    output_gzipped(&packed, document);
+    output_close(&packed);
+    print_base64(out, (const uint8_t *)bytes, length);
+    free(bytes);
+}
+
+static void print_saved_block(analysis *of, FILE *out) {
+    pf_slice title = of->options->svg.title;
+    if (title.len == 0) title = slice_of(file_title(of->current.paths[0]));
+    fputs("<meta data-saved http-equiv=\"Content-Security-Policy\" "
+          "content=\"connect-src 'none'\">\n"
+          "<script data-saved type=\"text/plain\" id=\"perfold-profile\" "
+          "data-version=\"" PAGE_FORMAT_VERSION "\" data-title=\"",
+          out);
+    print_escaped(out, title, ESCAPE_HTML);
+    fputs("\" data-view=\"", out);
+    print_view_state(out, of);
+    fputs("\">", out);
+    print_saved_profile(of, of->current.profile, out);
+    fputs("</script>\n", out);
+    if (!of->baseline.profile) return;
+    fputs("<script data-saved type=\"text/plain\" id=\"perfold-baseline\">", out);
+    print_saved_profile(of, of->baseline.profile, out);
+    fputs("</script>\n", out);
+}
+
+void write_html(analysis *of, output_file *to) {
+    char *path = find_viewer();
+    pf_slice page = read_whole_file(path);
+    const uint8_t *place = memmem(page.ptr, page.len, END_OF_HEAD, strlen(END_OF_HEAD));
+    if (!place) fail("%s is damaged; build or install it again", path);
+    size_t head_length = (size_t)(place - page.ptr);
+    output_write(to, (pf_slice){page.ptr, head_length});
+    print_saved_block(of, to->stream);
+    output_write(to, (pf_slice){place, page.len - head_length});
+    free((void *)page.ptr);
+    free(path);
+}

@@ -1,0 +1,106 @@
+#include "input/input.h"
+
+#include "base/message.h"
+#include "base/progress.h"
+#include "base/text.h"
+#include "input/feed.h"
+#include "input/perf_data.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Gzipped UTF-16 is two. A crafted archive can unpack to itself for ever. */
+#define MAX_LAYERS 4
+
+static bool is_standard_input(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
+const char *input_name(const char *path) {
+    return is_standard_input(path) ? "stdin" : path;
+}
+
+const char *file_title(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : input_name(path);
+}
+
+static _Noreturn void refuse_packed(const source *from, const char *format, const char *tool) {
+    fail("%s is %s data, which perfold does not read; unpack it, as in '%s FILE | perfold ...'",
+         from->name, format, tool);
+}
+
+/* Stacks decoders on `from` until it gives text. `path` is for perf, or NULL. */
+static source *decode_to_text(source *from, const char *path, const cli_options *options) {
+    for (int layer = 0; layer <= MAX_LAYERS; layer++) {
+        switch (source_encoding(from)) {
+        case PF_ENCODING_TEXT: return from;
+        case PF_ENCODING_GZIP: from = source_of_gzip(from); break;
+        case PF_ENCODING_ZSTD: from = source_of_zstd(from); break;
+        case PF_ENCODING_UTF16LE: from = source_of_utf16(from, false); break;
+        case PF_ENCODING_UTF16BE: from = source_of_utf16(from, true); break;
+        case PF_ENCODING_PERF_DATA: return source_of_perf_data(from, layer ? NULL : path, options);
+        case PF_ENCODING_XZ: refuse_packed(from, "xz", "xz -dc");
+        case PF_ENCODING_BZIP2: refuse_packed(from, "bzip2", "bzip2 -dc");
+        case PF_ENCODING_ZIP: refuse_packed(from, "zip", "unzip -p");
+        }
+    }
+    fail("%s is packed more than %d times over; unpack it first", from->name, MAX_LAYERS);
+}
+
+/* What is left of a regular file. It is empty for anything else, and for the files in /proc. */
+static file_range range_of(int fd) {
+    struct stat status;
+    off_t start = lseek(fd, 0, SEEK_CUR);
+    if (start < 0 || fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size < start)
+        return (file_range){.fd = fd};
+    return (file_range){fd, start, status.st_size};
+}
+
+static void feed_descriptor(const feeder *to, int fd, const char *path,
+                            const cli_options *options) {
+    file_range range = range_of(fd);
+    off_t size = range.end - range.start;
+    progress_start((uint64_t)size);
+    source *from = source_of_descriptor(fd, to->input_name, true);
+    pf_encoding encoding = source_encoding(from);
+    if (size > 0 && encoding == PF_ENCODING_TEXT) {
+        feed_file(to, range, options->threads);
+    } else {
+        if (encoding == PF_ENCODING_PERF_DATA) progress_start(0);
+        from = decode_to_text(from, size > 0 && !is_standard_input(path) ? path : NULL, options);
+        feed_stream(to, from, options->threads > 1);
+    }
+    source_close(from);
+}
+
+static void feed_path(feeder *to, const char *path, const cli_options *options) {
+    int fd = is_standard_input(path) ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0) fail("cannot open %s: %s", path, strerror(errno));
+    to->input_name = input_name(path);
+    pf_ledger before = pf_profile_ledger(to->profile);
+    feed_descriptor(to, fd, path, options);
+    if (!is_standard_input(path)) close(fd);
+
+    pf_status status;
+    while ((status = pf_profile_finish(to->profile)) == PF_NEED_MEMORY) pool_grow(to->pool);
+    require_fed(to, status);
+    pf_ledger after = pf_profile_ledger(to->profile);
+    detail("%s: %s, %s, %s", to->input_name, size_text(after.bytes - before.bytes).text,
+           counted(after.lines - before.lines, "line").text,
+           counted(after.samples - before.samples, "sample").text);
+    if (options->file_count > 1 && after.samples == before.samples)
+        warn("%s holds no samples", to->input_name);
+}
+
+loaded_profile load_profile(memory_pool *pool, const cli_options *options, char *const *paths,
+                            size_t path_count) {
+    feeder to = {.pool = pool, .options = &options->profile};
+    REQUIRE_IN(pool, pf_profile_create(pool->workspace, to.options, &to.profile));
+    for (size_t i = 0; i < path_count; i++) feed_path(&to, paths[i], options);
+    progress_erase();
+    return (loaded_profile){to.profile, paths, path_count};
+}

@@ -1,0 +1,22 @@
+/* From the files on the command line to a finished profile. */
+#ifndef PERFOLD_CLI_INPUT_H
+#define PERFOLD_CLI_INPUT_H
+
+#include "base/memory.h"
+#include "options/options.h"
+
+/* A profile and the files that it was merged from. */
+typedef struct {
+    pf_profile *profile;
+    char *const *paths;
+    size_t path_count;
+} loaded_profile;
+
+loaded_profile load_profile(memory_pool *pool, const cli_options *options, char *const *paths,
+                            size_t path_count);
+/* What messages call the file at `path`. */
+const char *input_name(const char *path);
+/* The same without its folders, for a document that may be shared. */
+const char *file_title(const char *path);
+
+#endif

@@ -1,0 +1,84 @@
+/* The perfold command: options, then input, then analysis, then one result.
+ *
+ * Each folder uses only those before it: base, symbols, options, input, analysis, output,
+ * commands. Any of them ends the process on failure, through `fail`. */
+#include "base/message.h"
+#include "commands/commands.h"
+
+#include <locale.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+static bool names_json_file(const char *path) {
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    return extension && strcmp(extension, ".json") == 0;
+}
+
+static result_writer *choose_writer(const cli_options *options) {
+    static result_writer *const by_command[COMMAND_COUNT] = {
+        [COMMAND_FOLD] = write_folded, [COMMAND_SVG] = write_svg,
+        [COMMAND_HTML] = write_html,   [COMMAND_TOP] = write_top,
+        [COMMAND_DIFF] = write_folded, [COMMAND_LOCKS] = write_locks,
+        [COMMAND_INFO] = write_info,   [COMMAND_EXPORT] = write_pprof,
+    };
+    result_writer *usual = by_command[options->command];
+    switch (options->format) {
+    case FORMAT_SVG: return write_svg;
+    case FORMAT_HTML: return write_html;
+    case FORMAT_SPEEDSCOPE: return write_speedscope;
+    case FORMAT_TABLE:
+    case FORMAT_CSV:
+    case FORMAT_JSON: return options->command == COMMAND_DIFF ? write_top : usual;
+    case FORMAT_DEFAULT:
+        return usual == write_pprof && names_json_file(options->output_path) ? write_speedscope
+                                                                             : usual;
+    default: return usual;
+    }
+}
+
+static uint32_t available_cores(void) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return (uint32_t)CPU_COUNT(&allowed);
+    return (uint32_t)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+static void configure(cli_options *options) {
+    if (options->verbose) message_set_verbosity(VERBOSITY_VERBOSE);
+    if (options->quiet) message_set_verbosity(VERBOSITY_QUIET);
+    memory_set_limit(options->max_memory);
+    if (options->threads == 0) options->threads = available_cores();
+    options->profile.keep = detail_to_keep(options);
+    /* A secret seed keeps crafted names from colliding. No result depends on it. */
+    uint64_t *seed = &options->profile.hash_seed;
+    if (getrandom(seed, sizeof *seed, GRND_NONBLOCK) < 0) *seed = (uintptr_t)seed;
+}
+
+int main(int argc, char **argv) {
+    /* Profiles are read as UTF-8 whatever the user's locale, so that results do not vary. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    signal(SIGCHLD, SIG_DFL); /* if it were ignored, the exit status of perf would be lost */
+
+    static cli_options options;
+    parse_command_line(argc, argv, &options);
+    configure(&options);
+
+    /* What is wrong with the destination is better heard before a long read. */
+    result_writer *write_result = choose_writer(&options);
+    if (write_result == write_html) free(find_viewer());
+    output_file to = output_open(options.output_path);
+    if (write_result == write_pprof && to.terminal)
+        fail_usage("a pprof file is binary; name one with -o FILE");
+
+    static analysis result;
+    analyse(&result, &options);
+    write_result(&result, &to);
+    output_close(&to);
+    if (write_result == write_svg && options.consistent_palette) update_palette_map(&result);
+    if (options.fail_above_percent >= 0 && report_regressions(&result)) return EXIT_REGRESSION;
+    return EXIT_SUCCESS;
+}

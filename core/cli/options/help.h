@@ -1,0 +1,31 @@
+/* --help, and the suggestions for mistyped words. */
+#ifndef PERFOLD_CLI_HELP_H
+#define PERFOLD_CLI_HELP_H
+
+#include "options/table.h"
+
+#include <stdio.h>
+
+#define PROGRAM_SUMMARY "fold the output of perf script into stacks and flame graphs"
+#define INPUT_SUMMARY                                                                              \
+    "A FILE holds the text of perf script or perf trace, folded stacks or a lock report, plain "   \
+    "or compressed with gzip or zstd, or is a perf.data. Several files merge. With no FILE, or "   \
+    "with -, perfold reads standard input."
+
+void print_overview(FILE *out);
+void print_command_help(FILE *out, command_id command);
+
+/* The caller frees these. */
+char *list_choices(const option_spec *spec);    /* a, b or c */
+char *option_spelling(const option_spec *spec); /* -e, --event-filter, --event EVENT */
+char *option_help(const option_spec *spec);     /* with its choices */
+
+typedef struct {
+    const char *typed;
+    const char *closest; /* NULL while nothing is close enough to suggest */
+    size_t distance;
+} suggestion;
+
+void consider_suggestion(suggestion *best, const char *candidate);
+
+#endif

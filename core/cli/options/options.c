@@ -1,0 +1,173 @@
+#include "options/options.h"
+
+#include "base/memory.h"
+#include "base/message.h"
+#include "options/help.h"
+#include "options/values.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define DEFAULT_MAX_MEMORY (SIZE_MAX > UINT32_MAX ? (size_t)(UINT64_C(4) << 30) : SIZE_MAX)
+/* getopt_long returns a short option's letter, or this plus a long option's index. */
+#define FIRST_LONG_OPTION 256
+
+/* One command's options, in the form that getopt_long wants. */
+typedef struct {
+    command_id command;
+    const option_spec *specs[MAX_OPTIONS];
+    size_t count;
+    struct option longs[2 * MAX_OPTIONS + 1];
+    char shorts[2 * MAX_OPTIONS + 2];
+} grammar;
+
+static void build_grammar(grammar *rules, command_id command) {
+    *rules = (grammar){.command = command, .shorts = ":"};
+    rules->count = options_of(command, rules->specs);
+    struct option *next_long = rules->longs;
+    char *next_short = rules->shorts + 1;
+    for (size_t i = 0; i < rules->count; i++) {
+        const option_spec *spec = rules->specs[i];
+        int argument = spec->value_name ? required_argument : no_argument;
+        int code = FIRST_LONG_OPTION + (int)i;
+        *next_long++ = (struct option){spec->name, argument, NULL, code};
+        if (spec->alias) *next_long++ = (struct option){spec->alias, argument, NULL, code};
+        if (spec->letter) *next_short++ = spec->letter;
+        if (spec->letter && spec->value_name) *next_short++ = ':';
+    }
+}
+
+static const option_spec *spec_of_code(const grammar *rules, int code) {
+    if (code >= FIRST_LONG_OPTION) return rules->specs[code - FIRST_LONG_OPTION];
+    for (size_t i = 0; i < rules->count; i++)
+        if (code != 0 && rules->specs[i]->letter == code) return rules->specs[i];
+    return NULL;
+}
+
+static void refuse_option_of_other_command(command_id command, const char *name) {
+    for (command_id other = 0; other < COMMAND_COUNT; other++) {
+        const option_spec *specs[MAX_OPTIONS];
+        size_t count = options_of(other, specs);
+        for (size_t i = 0; i < count; i++) {
+            if (strcmp(specs[i]->name, name) == 0)
+                fail_usage("--%s is an option of 'perfold %s', not of 'perfold %s'", name,
+                           command_specs[other].name, command_specs[command].name);
+        }
+    }
+}
+
+static _Noreturn void refuse_option(const grammar *rules, const char *argument) {
+    const char *command = command_specs[rules->command].name;
+    const option_spec *known = spec_of_code(rules, optopt);
+    if (known && (strcmp(known->name, "pid") == 0 || strcmp(known->name, "tid") == 0))
+        fail_usage("--%s takes no value; to select, use --only-%s", known->name, known->name);
+    if (known) fail_usage("--%s takes no value", known->name);
+    if (optopt) fail_usage("unknown option '-%c'; see 'perfold %s --help'", optopt, command);
+
+    char *name = allocate_text("%.*s", (int)strcspn(argument + 2, "="), argument + 2);
+    refuse_option_of_other_command(rules->command, name);
+    suggestion best = {.typed = name};
+    for (const struct option *each = rules->longs; each->name; each++)
+        consider_suggestion(&best, each->name);
+    if (best.closest) fail_usage("unknown option '--%s'; did you mean '--%s'?", name, best.closest);
+    fail_usage("unknown option '--%s'; see 'perfold %s --help'", name, command);
+}
+
+static void read_options(int argc, char **argv, cli_options *options) {
+    grammar rules;
+    build_grammar(&rules, options->command);
+    for (int code; (code = getopt_long(argc, argv, rules.shorts, rules.longs, NULL)) != -1;) {
+        if (code == ':') fail_usage("%s needs a value", argv[optind - 1]);
+        const option_spec *spec = spec_of_code(&rules, code);
+        if (!spec) refuse_option(&rules, argv[optind - 1]);
+        spec->read(spec, optarg, options);
+    }
+    options->files = argv + optind;
+    options->file_count = (size_t)(argc - optind);
+}
+
+static command_id find_command(const char *word) {
+    suggestion best = {.typed = word};
+    for (command_id command = 0; command < COMMAND_COUNT; command++) {
+        if (strcmp(word, command_specs[command].name) == 0) return command;
+        consider_suggestion(&best, command_specs[command].name);
+    }
+    if (best.closest) fail_usage("unknown command '%s'; did you mean '%s'?", word, best.closest);
+    if (word[0] == '-' || access(word, F_OK) == 0)
+        fail_usage("a command comes first, as in 'perfold svg %s'; see 'perfold --help'", word);
+    fail_usage("unknown command '%s'; see 'perfold --help'", word);
+}
+
+static bool is_either(const char *word, const char *one, const char *other) {
+    return strcmp(word, one) == 0 || strcmp(word, other) == 0;
+}
+
+/* Returns only if the first argument is none of the requests that need no command. */
+static void answer_without_command(int argc, char **argv, cli_options *options) {
+    if (argc < 2) {
+        print_overview(stderr);
+        exit(EXIT_USAGE);
+    }
+    if (is_either(argv[1], "-V", "--version")) read_version(NULL, NULL, options);
+    if (!is_either(argv[1], "-h", "--help") && strcmp(argv[1], "help") != 0) return;
+    if (argc > 2) {
+        options->command = find_command(argv[2]);
+        read_help(NULL, NULL, options);
+    }
+    print_overview(stdout);
+    exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static void check_files(cli_options *options) {
+    static char dash[] = "-", *standard_input[] = {dash};
+    if (options->file_count == 0 && isatty(STDIN_FILENO)) {
+        print_command_help(stderr, options->command);
+        fputc('\n', stderr);
+        fail_usage("no input: name a file, or pipe perf script into perfold");
+    }
+    if (options->command == COMMAND_DIFF && options->file_count != 2)
+        fail_usage("diff takes two files, BEFORE and AFTER");
+    if (options->file_count == 0) {
+        options->files = standard_input;
+        options->file_count = 1;
+    }
+    size_t dashes = 0;
+    for (size_t i = 0; i < options->file_count; i++) dashes += strcmp(options->files[i], "-") == 0;
+    if (dashes > 1) fail_usage("standard input can be read only once");
+}
+
+static void apply_implied_options(cli_options *options) {
+    selection_options *selection = &options->selection;
+    if (options->command == COMMAND_LOCKS || selection->locks.count ||
+        selection->lock_types.count) {
+        if (selection->weight != PF_WEIGHT_PERIOD && selection->weight != PF_WEIGHT_LOCK_WAIT)
+            fail_usage("-L and -Y select lock waits, so they take no other --weight");
+        selection->weight = PF_WEIGHT_LOCK_WAIT;
+    }
+    symbols_options *symbols = &options->symbols;
+    symbols->inline_calls |= symbols->context;
+    options->naming.srcline |= symbols->context;
+    options->symbolize |=
+        symbols->inline_calls || symbols->symfs || symbols->guestmount || symbols->buildid_dir;
+    options->svg.normalize = options->normalize;
+}
+
+static void check_combinations(const cli_options *options) {
+    const table_options *table = &options->table;
+    if ((table->callers != NULL) + (table->callees != NULL) + (table->by != PF_BY_FUNCTION) > 1)
+        fail_usage("give only one of --by, --callers and --callees");
+    const char *problem = pf_svg_options_problem(&options->svg);
+    if (problem) fail_usage("%s", problem);
+}
+
+void parse_command_line(int argc, char **argv, cli_options *options) {
+    *options = (cli_options){.max_memory = DEFAULT_MAX_MEMORY, .fail_above_percent = -1};
+    answer_without_command(argc, argv, options);
+    options->command = find_command(argv[1]);
+    read_options(argc - 1, argv + 1, options);
+    apply_implied_options(options);
+    check_combinations(options);
+    check_files(options);
+}

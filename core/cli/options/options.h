@@ -1,0 +1,102 @@
+/* What the command line asked for. */
+#ifndef PERFOLD_CLI_OPTIONS_H
+#define PERFOLD_CLI_OPTIONS_H
+
+#include "symbols/symbols.h"
+
+#include <perfold.h>
+
+typedef enum {
+    COMMAND_FOLD,
+    COMMAND_SVG,
+    COMMAND_HTML,
+    COMMAND_TOP,
+    COMMAND_DIFF,
+    COMMAND_LOCKS,
+    COMMAND_INFO,
+    COMMAND_EXPORT,
+    COMMAND_COUNT
+} command_id;
+
+typedef enum {
+    FORMAT_DEFAULT,
+    FORMAT_FOLDED,
+    FORMAT_SVG,
+    FORMAT_HTML,
+    FORMAT_TABLE,
+    FORMAT_CSV,
+    FORMAT_JSON,
+    FORMAT_PPROF,
+    FORMAT_SPEEDSCOPE
+} output_format;
+
+/* Slices of the command line. One that is a whole argument ends in NUL. */
+typedef struct {
+    pf_slice *items;
+    uint32_t count;
+} word_list;
+
+typedef struct {
+    int32_t *ids;
+    uint32_t count;
+} id_list;
+
+typedef struct {
+    pf_weight weight;
+    pf_slice event_filter;
+    word_list comms;
+    id_list pids, tids, cpus, vms, vcpus;
+    bool has_time_range;
+    uint64_t from_ns, to_ns;
+    word_list locks, lock_types;
+    const char *kallsyms_path;
+} selection_options;
+
+typedef struct {
+    word_list focus, ignore, hide; /* patterns */
+    word_list skip_after, base;    /* names */
+    bool collapse_recursion, reverse;
+} shape_options;
+
+typedef struct {
+    pf_grouping by;
+    pf_sort sort;
+    const char *callers, *callees;
+    bool has_limit;
+    uint32_t limit;
+    pf_lock_grouping locks_by;
+} table_options;
+
+typedef struct {
+    command_id command;
+    char **files;
+    size_t file_count;
+
+    pf_profile_options profile;
+    uint32_t threads; /* 0: as many as there are cores */
+    size_t max_memory;
+    bool strict;
+
+    selection_options selection;
+    shape_options shape;
+    pf_naming naming;
+    bool symbolize;
+    symbols_options symbols;
+
+    const char *output_path;
+    output_format format;
+    table_options table;
+    pf_svg_options svg;
+    const char *name_attributes_path;
+    bool consistent_palette;
+
+    bool normalize;
+    double fail_above_percent; /* negative: never */
+
+    bool quiet, verbose;
+} cli_options;
+
+/* Ends the process after --help and --version, and on wrong usage. */
+void parse_command_line(int argc, char **argv, cli_options *options);
+
+#endif

@@ -1,0 +1,181 @@
+#include "output/sheet.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define TERMINAL_ROWS 25
+#define BOLD "\033[1m"
+#define PLAIN "\033[0m"
+
+void add_cell(sheet_row *row, sheet_cell cell) {
+    if (row->count < MAX_COLUMNS) row->cells[row->count++] = cell;
+}
+
+static sheet_row row_at(const sheet *rows, uint32_t index) {
+    sheet_row row;
+    row.count = 0;
+    rows->fill_row(rows->context, index, &row);
+    return row;
+}
+
+/* Any cell but text, for programs. It is empty for an id that was not printed. */
+static short_text exact_value(const sheet_cell *cell) {
+    short_text value = {0};
+    size_t size = sizeof value.text;
+    if (cell->kind == CELL_COUNT || cell->kind == CELL_WEIGHT)
+        snprintf(value.text, size, "%" PRIu64, cell->number);
+    else if (cell->kind == CELL_ADDRESS)
+        snprintf(value.text, size, "%016" PRIx64, cell->number);
+    else if (cell->kind == CELL_PERCENT || cell->kind == CELL_POINTS)
+        snprintf(value.text, size, "%.4f", cell->percent);
+    else if (cell->id != PF_NO_ID)
+        snprintf(value.text, size, "%" PRId32, cell->id);
+    return value;
+}
+
+/* The same, for people. */
+static short_text readable_value(const sheet_cell *cell) {
+    short_text value = {"-"};
+    switch (cell->kind) {
+    case CELL_COUNT: return grouped(cell->number);
+    case CELL_WEIGHT: return weight_text(cell->number, cell->unit);
+    case CELL_PERCENT: snprintf(value.text, sizeof value.text, "%.2f%%", cell->percent); break;
+    case CELL_POINTS: snprintf(value.text, sizeof value.text, "%+.2f", cell->percent); break;
+    default:
+        if (cell->kind != CELL_ID || cell->id != PF_NO_ID) return exact_value(cell);
+    }
+    return value;
+}
+
+/* ---- Aligned tables ------------------------------------------------------------------------ */
+
+static int cell_width(const sheet_cell *cell) {
+    return (int)(cell->kind == CELL_TEXT ? cell->text.len : strlen(readable_value(cell).text));
+}
+
+static void measure_columns(const sheet *rows, uint32_t count, int *widths) {
+    sheet_row first = row_at(rows, 0);
+    for (size_t i = 0; i < first.count; i++) widths[i] = (int)slice_of(first.cells[i].heading).len;
+    for (uint32_t index = 0; index < count; index++) {
+        sheet_row row = row_at(rows, index);
+        for (size_t i = 0; i < row.count; i++) {
+            int width = cell_width(&row.cells[i]);
+            if (width > widths[i]) widths[i] = width;
+        }
+    }
+}
+
+/* Numbers align right and text left. Padding is held back until something follows it. */
+static void print_aligned(FILE *out, const sheet_row *row, const int *widths, bool headings) {
+    int padding = 0;
+    for (size_t i = 0; i < row->count; i++) {
+        const sheet_cell *cell = &row->cells[i];
+        if (!cell->heading) continue;
+        bool is_text = cell->kind == CELL_TEXT;
+        short_text value = is_text ? (short_text){0} : readable_value(cell);
+        pf_slice text = is_text ? cell->text : slice_of(value.text);
+        if (headings) text = slice_of(cell->heading);
+        int spare = widths[i] - (int)text.len;
+        if (!is_text) padding += spare;
+        if (text.len > 0) {
+            fprintf(out, "%*s", padding, "");
+            print_escaped(out, text, ESCAPE_TERMINAL);
+            padding = 0;
+        }
+        padding += 2 + (is_text ? spare : 0);
+    }
+}
+
+static void write_table(FILE *out, const sheet *rows, uint32_t count) {
+    int widths[MAX_COLUMNS] = {0};
+    measure_columns(rows, count, widths);
+    bool bold = wants_color(out);
+    sheet_row row = row_at(rows, 0);
+    fputs(bold ? BOLD : "", out);
+    print_aligned(out, &row, widths, true);
+    fputs(bold ? PLAIN "\n" : "\n", out);
+    for (uint32_t index = 0; index < count; index++) {
+        row = row_at(rows, index);
+        print_aligned(out, &row, widths, false);
+        fputc('\n', out);
+    }
+}
+
+/* ---- CSV and JSON -------------------------------------------------------------------------- */
+
+/* Spreadsheets run a cell that starts like a formula, even in quotes and after spaces. */
+static bool looks_like_formula(pf_slice text) {
+    size_t at = 0;
+    while (at < text.len && text.ptr[at] == ' ') at++;
+    return at < text.len && text.ptr[at] != '\0' && strchr("=+-@", text.ptr[at]);
+}
+
+static void print_csv_text(FILE *out, pf_slice text) {
+    bool quoted = false;
+    for (size_t i = 0; i < text.len; i++) quoted |= strchr("\",; ", text.ptr[i]) != NULL;
+    fputs(quoted ? "\"" : "", out);
+    fputs(looks_like_formula(text) ? "'" : "", out);
+    print_escaped(out, text, ESCAPE_CSV);
+    fputs(quoted ? "\"" : "", out);
+}
+
+static void write_csv(FILE *out, const sheet *rows, uint32_t count) {
+    sheet_row row = row_at(rows, 0);
+    for (size_t i = 0; i < row.count; i++)
+        fprintf(out, "%s%c", row.cells[i].key, i + 1 < row.count ? ',' : '\n');
+    for (uint32_t index = 0; index < count; index++) {
+        row = row_at(rows, index);
+        for (size_t i = 0; i < row.count; i++) {
+            if (row.cells[i].kind == CELL_TEXT)
+                print_csv_text(out, row.cells[i].text);
+            else
+                fputs(exact_value(&row.cells[i]).text, out);
+            fputc(i + 1 < row.count ? ',' : '\n', out);
+        }
+    }
+}
+
+static void print_json_members(FILE *out, const sheet_row *row) {
+    for (size_t i = 0; i < row->count; i++) {
+        const sheet_cell *cell = &row->cells[i];
+        fprintf(out, "%s\"%s\": ", i > 0 ? ", " : "", cell->key);
+        short_text value = exact_value(cell);
+        if (cell->kind == CELL_TEXT)
+            print_json_string(out, cell->text);
+        else if (cell->kind == CELL_ADDRESS)
+            print_json_string(out, slice_of(value.text));
+        else
+            fputs(value.text[0] ? value.text : "null", out);
+    }
+}
+
+static void write_json(FILE *out, const sheet *rows, uint32_t count) {
+    fputc('{', out);
+    print_json_members(out, &rows->totals);
+    fputs(rows->totals.count > 0 ? ", \"rows\": [" : "\"rows\": [", out);
+    for (uint32_t index = 0; index < count; index++) {
+        sheet_row row = row_at(rows, index);
+        fputs(index > 0 ? ",\n  {" : "\n  {", out);
+        print_json_members(out, &row);
+        fputc('}', out);
+    }
+    fputs("\n]}\n", out);
+}
+
+void write_sheet(output_file *to, const sheet *rows, const cli_options *options) {
+    bool aligned = options->format != FORMAT_CSV && options->format != FORMAT_JSON;
+    bool shortened = aligned && to->terminal && !options->table.has_limit;
+    uint32_t limit = shortened ? TERMINAL_ROWS : options->table.limit;
+    uint32_t count = limit > 0 && limit < rows->row_count ? limit : rows->row_count;
+    if (aligned)
+        write_table(to->stream, rows, count);
+    else if (options->format == FORMAT_CSV)
+        write_csv(to->stream, rows, count);
+    else
+        write_json(to->stream, rows, count);
+    if (shortened && count < rows->row_count)
+        fprintf(to->stream, "(%s; --limit 0 shows all)\n",
+                counted(rows->row_count - count, "more row").text);
+}

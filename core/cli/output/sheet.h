@@ -1,0 +1,49 @@
+/* Rows and columns, written as an aligned table, CSV or JSON. */
+#ifndef PERFOLD_CLI_SHEET_H
+#define PERFOLD_CLI_SHEET_H
+
+#include "options/options.h"
+#include "output/output.h"
+
+#define MAX_COLUMNS 16
+
+typedef enum {
+    CELL_TEXT,
+    CELL_COUNT,
+    CELL_WEIGHT,
+    CELL_ID,
+    CELL_ADDRESS,
+    CELL_PERCENT,
+    CELL_POINTS /* a change between two percentages */
+} cell_kind;
+
+typedef struct {
+    const char *key;     /* in CSV and JSON */
+    const char *heading; /* in a table, which leaves out a column that has none */
+    cell_kind kind;
+    pf_slice text;
+    uint64_t number;
+    pf_unit unit;
+    int32_t id;
+    double percent;
+} sheet_cell;
+
+typedef struct {
+    sheet_cell cells[MAX_COLUMNS];
+    size_t count;
+} sheet_row;
+
+typedef struct {
+    /* Adds the cells of row `index`, the same columns every time. Only the columns are read from
+     * row 0 of an empty sheet. */
+    void (*fill_row)(const void *context, uint32_t index, sheet_row *row);
+    const void *context;
+    uint32_t row_count;
+    sheet_row totals; /* about the whole sheet: the members before "rows" in JSON */
+} sheet;
+
+void add_cell(sheet_row *row, sheet_cell cell);
+/* Follows --format and --limit. */
+void write_sheet(output_file *to, const sheet *rows, const cli_options *options);
+
+#endif

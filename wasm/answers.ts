@@ -12,6 +12,7 @@ import type {
   GraphOptions,
   LockOptions,
   LockRow,
+  Path,
   Table,
   TableOptions,
   TableRow,
@@ -22,7 +23,7 @@ import type { Pointer, Status } from "./exports.ts";
 import type { Heap } from "./heap.ts";
 import type { Matcher } from "./names.ts";
 import { nanoseconds } from "./selection.ts";
-import type { View } from "./view.ts";
+import { ROOT, type View } from "./view.ts";
 import { check, type Workspace } from "./workspace.ts";
 
 const MAX_SPANS = 1 << 22;
@@ -75,7 +76,7 @@ function readBoxes({ heap, arena, pointer }: View, result: Pointer): Boxes {
     node: numbers("node"),
     name: numbers("name"),
     self: amounts("self"),
-    total: amounts("total"),
+    total: amountColumns(heap, "pf_box", boxes, count, "amount"),
     baselineSelf: amounts("baselineSelf"),
     baselineTotal: amounts("baselineTotal"),
   };
@@ -117,23 +118,27 @@ export function graph(context: Context, options: GraphOptions): Omit<Graph, "tot
   return { zoom: followed, boxes, names: gatherNames(view, boxes.name, matches), matched };
 }
 
-function findNode({ view, matcher }: Context, { from = [], step }: FrameOptions): number {
+function startNode(view: View, from: number | Path): number {
+  if (typeof from === "number") return from;
   const { node, followed } = view.follow(from);
+  return followed.length === from.length ? node : NONE;
+}
+
+function findNode({ view, matcher }: Context, { from = [], step }: FrameOptions): number {
+  const node = startNode(view, from);
   if (typeof step === "object") {
     const matches = view.nameSet([step.search], matcher);
-    return (
-      view.heap.c.pf_view_next_match(view.pointer, matches, node, step.backwards ? 1 : 0) >>> 0
-    );
+    const backwards = step.backwards ? 1 : 0;
+    return view.heap.c.pf_view_next_match(view.pointer, matches, node, backwards) >>> 0;
   }
-  if (followed.length < from.length) return NONE;
   return step ? view.node(node)[step] : node;
 }
 
 export function frame(context: Context, options: FrameOptions): Frame | null {
   const { view } = context;
   const node = findNode(context, options);
-  if (node === NONE) return null;
   const { name, kinds, self, total, baselineSelf, baselineTotal } = view.node(node);
+  if (node !== ROOT && name === NONE) return null;
   const { dso } = view.names.get(name);
   return { node, path: view.pathOf(node), dso, kinds, self, total, baselineSelf, baselineTotal };
 }

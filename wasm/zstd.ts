@@ -1,6 +1,7 @@
 // Drives libzstd, as the zstddec package compiled it. That package's own driver fetches a data:
 // URL, which a strict policy forbids, and never returns from corrupt input.
 import type { Inflater } from "../web/src/engine/decode.ts";
+import { PerfoldError } from "../web/src/engine/errors.ts";
 import type { Pointer } from "./exports.ts";
 
 const BUFFER_BYTES = 1 << 17;
@@ -35,7 +36,13 @@ export async function zstdInflater(module: WebAssembly.Module): Promise<Inflater
     words(input.struct).set([input.bytes, piece.length, 0]);
     words(output.struct).set([output.bytes, BUFFER_BYTES, 0]);
     const result = zstd.ZSTD_decompressStream(context, output.struct, input.struct);
-    if (result === WINDOW_TOO_LARGE) throw new Error("its window is over the limit of 128 MiB");
+    if (result === WINDOW_TOO_LARGE) {
+      throw new PerfoldError(
+        "limit",
+        "The zstd data has a window over the limit of 128 MiB. Unpack it first.",
+        { command: "zstd -d --long=31 FILE" },
+      );
+    }
     if (result < 0) throw new Error(`libzstd error ${-result}`);
     return {
       usedBytes: words(input.struct)[POSITION] as number,

@@ -30,3 +30,5 @@ lint-web: $(NODE_MODULES)
 
 format-web: $(NODE_MODULES)
 	$(NODE_BIN)/biome check --write
+
+include web/examples/examples.mk

@@ -1,10 +1,11 @@
 // The npm package's API, for Node and browsers. It works on the calling thread, and importing it
 // touches no DOM.
 import type { Matcher } from "../../../wasm/names.ts";
+import type { Reader } from "../../../wasm/reader.ts";
 import { Session } from "../../../wasm/session.ts";
 import { coreModule, zstdModule } from "../engine/modules.ts";
 import { matchNames } from "../engine/patterns.ts";
-import { readInputs, readWhole } from "../engine/read.ts";
+import { ProgressMeter, readInputs, readWhole } from "../engine/read.ts";
 import { withSources } from "../engine/sources.ts";
 import type * as types from "../engine/types.ts";
 
@@ -98,25 +99,22 @@ export async function readProfile(
   source: types.Source | readonly types.Source[],
   options: ReadOptions = {},
 ): Promise<Profile> {
-  const { baseline, kallsyms } = options;
-  // Nothing is awaited before the sources are opened: a Node stream throws if no one listens.
-  const opening = coreModule().then((module) => Session.open(module, options.maxMemoryBytes));
-  const read = (sources: typeof source, reader: (session: Session) => Session["profile"]) =>
-    withSources([sources].flat(), options, async (inputs, progress) =>
-      readInputs(reader(await opening), inputs, options, { progress, zstdModule }),
+  const [main = [], baseline = [], kallsyms = []] = [
+    source,
+    options.baseline,
+    options.kallsyms,
+  ].map((sources) => [sources ?? []].flat());
+  return withSources([...main, ...baseline, ...kallsyms], options, async (inputs, progress) => {
+    const session = await Session.open(await coreModule(), options.maxMemoryBytes);
+    const meter = new ProgressMeter({ progress, zstdModule });
+    const unread = [...inputs];
+    const read = (reader: Reader, count: number) =>
+      readInputs(reader, unread.splice(0, count), options, meter);
+    const ledger = await read(session.profile, main.length);
+    const baselineLedger = await session.setBaseline(
+      baseline.length > 0 ? (reader) => read(reader, baseline.length) : undefined,
     );
-  opening.catch(() => {});
-  const ledger = await read(source, (session) => session.profile);
-  const session = await opening;
-  const baselineLedger =
-    baseline === undefined
-      ? null
-      : await session.setBaseline((reader) => read(baseline, () => reader));
-  if (kallsyms !== undefined) {
-    await withSources([kallsyms], { signal: options.signal }, async (inputs, progress) => {
-      for (const input of inputs)
-        session.setKallsyms(await readWhole(session.profile, input, { progress, zstdModule }));
-    });
-  }
-  return profileOf(session, ledger, baselineLedger);
+    for (const input of unread) session.setKallsyms(await readWhole(session.profile, input, meter));
+    return profileOf(session, ledger, baselineLedger);
+  });
 }

@@ -41,15 +41,20 @@ async function* prepend(head: Uint8Array, rest: Chunks): Chunks {
   yield* rest;
 }
 
-function inflateStep(inflater: Inflater, input: Uint8Array, format: string): ReturnType<Inflater> {
+function orCorrupt<Result>(format: string, step: () => Result): Result {
   try {
-    return inflater(input);
+    return step();
   } catch (error) {
+    if (error instanceof PerfoldError) throw error;
     throw new PerfoldError(
       "corrupt",
-      `The ${format} data is corrupt: ${messageOf(error)}. Copy or compress the file again.`,
+      `The ${format} data is corrupt (${messageOf(error)}). Copy the file again.`,
     );
   }
+}
+
+function cutShort(format: string): PerfoldError {
+  return new PerfoldError("truncated", `The ${format} data is cut short. Copy the file again.`);
 }
 
 async function* inflate(chunks: Chunks, inflater: Inflater, format: string): Chunks {
@@ -57,25 +62,27 @@ async function* inflate(chunks: Chunks, inflater: Inflater, format: string): Chu
   for await (let input of chunks) {
     // A step that fills its output may hold more back, even with no input left.
     for (let mayHoldMore = false; input.length > 0 || mayHoldMore; ) {
-      const step = inflateStep(inflater, input, format);
+      const step = orCorrupt(format, () => inflater(input));
       input = input.subarray(step.usedBytes);
       ended = step.ended;
       mayHoldMore = !ended && step.output.length > 0;
       yield step.output;
     }
   }
-  if (!ended)
-    throw new PerfoldError(
-      "truncated",
-      `The ${format} data is cut short. Copy or download the file again.`,
-    );
+  if (!ended) throw cutShort(format);
 }
 
 async function* fromUtf16(chunks: Chunks, encoding: Encoding): Chunks {
-  const decoder = new TextDecoder(encoding);
+  const decoder = new TextDecoder(encoding, { fatal: true });
   const encoder = new TextEncoder();
-  for await (const chunk of chunks) yield encoder.encode(decoder.decode(chunk, { stream: true }));
-  yield encoder.encode(decoder.decode());
+  for await (const chunk of chunks) {
+    yield encoder.encode(orCorrupt("UTF-16", () => decoder.decode(chunk, { stream: true })));
+  }
+  try {
+    decoder.decode();
+  } catch {
+    throw cutShort("UTF-16");
+  }
 }
 
 async function unwrap(

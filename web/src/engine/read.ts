@@ -48,23 +48,18 @@ function unreadable(error: unknown): never {
   );
 }
 
-async function* storedChunks({ data }: Input, count: (bytes: number) => void): Chunks {
+async function* storedChunks({ data }: Input, meter: ProgressMeter): Chunks {
   const pull = typeof data === "function" ? data : pullBlob(data);
   for (let chunk = await pull().catch(unreadable); chunk; chunk = await pull().catch(unreadable)) {
-    count(chunk.length);
+    meter.doneBytes += chunk.length;
     yield chunk;
   }
 }
 
-function textOf(
-  input: Input,
-  reader: Reader,
-  host: Host,
-  count = (_bytes: number) => {},
-): Promise<Chunks> {
-  return decode(storedChunks(input, count), {
+function textOf(input: Input, reader: Reader, meter: ProgressMeter): Promise<Chunks> {
+  return decode(storedChunks(input, meter), {
     encodingOf: (head) => reader.encodingOf(head),
-    zstdModule: () => host.zstdModule(),
+    zstdModule: meter.host.zstdModule,
   });
 }
 
@@ -76,21 +71,18 @@ function notAProfile(): PerfoldError {
   );
 }
 
-function checkSamples(ledger: Ledger): void {
-  if (ledger.events.length > 0) return;
-  if (ledger.bytes === 0) {
-    throw new PerfoldError(
+function whyNoSamples({ bytes, notes: [note] }: Ledger): PerfoldError {
+  if (bytes === 0) {
+    return new PerfoldError(
       "empty",
       "The input is empty. Check that perf script ran without errors.",
       { command: SCRIPT_COMMAND },
     );
   }
-  const [note] = ledger.notes;
-  const cause = ledger.rejectedSamples > 0 && note ? ` Line ${note.line}: ${note.reason}` : "";
-  throw new PerfoldError(
-    "no-samples",
-    `The input has no whole sample. Record for longer, or while the program is busy.${cause}`,
-  );
+  const detail = note
+    ? `Line ${note.line}: ${note.reason}`
+    : "Record for longer, or while the program is busy.";
+  return new PerfoldError("no-samples", `The input has no whole sample. ${detail}`);
 }
 
 /** Says which input failed, and where. */
@@ -100,39 +92,62 @@ function locate(thrown: unknown, { name }: Input, line: number): PerfoldError {
   return place ? new PerfoldError(error.code, `${place}: ${error.message}`, error) : error;
 }
 
+/** Counts the bytes that have been read, and reports them now and then. */
+export class ProgressMeter {
+  doneBytes = 0;
+  #reportedAt = performance.now();
+
+  constructor(readonly host: Host) {}
+
+  async tick(): Promise<void> {
+    if (performance.now() - this.#reportedAt < REPORT_INTERVAL_MS) return;
+    await this.host.progress(this.doneBytes);
+    this.#reportedAt = performance.now();
+  }
+}
+
+async function readInput(reader: Reader, input: Input, meter: ProgressMeter): Promise<void> {
+  const before = reader.counts;
+  const gaveNoSample = () => reader.counts.samples === before.samples;
+  try {
+    for await (const text of await textOf(input, reader, meter)) {
+      reader.feed(text);
+      await meter.tick();
+    }
+    reader.finish();
+  } catch (error) {
+    // A binary file fails as a line that is too long.
+    const isBinary = gaveNoSample() && reader.counts.errorLine > 0 && reader.counts.formats === 0;
+    throw isBinary
+      ? locate(notAProfile(), input, 0)
+      : locate(error, input, reader.counts.errorLine);
+  }
+  if (gaveNoSample() && reader.counts.unparsedLines > before.unparsedLines) {
+    throw locate(notAProfile(), input, 0);
+  }
+}
+
 /** Several inputs merge. */
 export async function readInputs(
   reader: Reader,
   inputs: readonly Input[],
   options: ReadOptions,
-  host: Host,
+  meter: ProgressMeter,
 ): Promise<Ledger> {
-  let doneBytes = 0;
-  let reportedAt = performance.now();
+  const [first] = inputs;
+  if (!first) throw new PerfoldError("empty", "No profile was given.");
   reader.start(options);
-  for (const input of inputs) {
-    const before = reader.counts;
-    try {
-      for await (const text of await textOf(input, reader, host, (bytes) => {
-        doneBytes += bytes;
-      })) {
-        reader.feed(text);
-        if (performance.now() - reportedAt < REPORT_INTERVAL_MS) continue;
-        await host.progress(doneBytes);
-        reportedAt = performance.now();
-      }
-      reader.finish();
-      const { samples, unparsedLines } = reader.counts;
-      if (samples === before.samples && unparsedLines > before.unparsedLines) throw notAProfile();
-      if (input === inputs.at(-1)) checkSamples(reader.ledger());
-    } catch (error) {
-      throw locate(error, input, reader.counts.errorLine);
-    }
-  }
-  await host.progress(doneBytes);
-  return reader.ledger();
+  for (const input of inputs) await readInput(reader, input, meter);
+  await meter.host.progress(meter.doneBytes);
+  const ledger = reader.ledger();
+  if (ledger.events.length === 0) throw locate(whyNoSamples(ledger), first, 0);
+  return ledger;
 }
 
-export async function readWhole(reader: Reader, input: Input, host: Host): Promise<Uint8Array> {
-  return concatenate(await textOf(input, reader, host));
+export async function readWhole(
+  reader: Reader,
+  input: Input,
+  meter: ProgressMeter,
+): Promise<Uint8Array> {
+  return concatenate(await textOf(input, reader, meter));
 }

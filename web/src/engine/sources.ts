@@ -30,8 +30,11 @@ function pullStream(stream: ReadableStream<Uint8Array>, closed: AbortSignal): Pu
 function pullIterable(iterable: AsyncIterable<Uint8Array | string>, closed: AbortSignal): Pull {
   const iterator = iterable[Symbol.asyncIterator]();
   closed.addEventListener("abort", () => iterator.return?.().catch(() => {}));
+  // A Node stream that fails before anyone reads it ends the process, so start reading now.
+  const started = [iterator.next()];
+  started[0]?.catch(() => {});
   return async () => {
-    const { done, value } = await iterator.next();
+    const { done, value } = await (started.pop() ?? iterator.next());
     if (done) return null;
     return typeof value === "string" ? new TextEncoder().encode(value) : value;
   };
@@ -98,7 +101,6 @@ export async function withSources<Result>(
 ): Promise<Result> {
   const closer = new AbortController();
   const run = async () => {
-    if (sources.length === 0) throw new PerfoldError("empty", "No profile was given.");
     const inputs = await Promise.all(sources.map((source) => open(source, closer.signal)));
     const sum = inputs.reduce((total, { sizeBytes }) => total + (sizeBytes ?? Number.NaN), 0);
     const progress = (doneBytes: number) => {

@@ -217,7 +217,10 @@ export interface AmountColumns {
   readonly weight: Float64Array;
 }
 
-/** One item for each box, by depth and then from the left. The figures are those of its node. */
+/**
+ * One item for each box, by depth and then from the left. The figures are those of its node, except
+ * that in a chart `total` covers only the samples under the box.
+ */
 export interface Boxes extends Figures<AmountColumns> {
   readonly count: number;
   /** As shares of the zoomed frame's width. */
@@ -261,8 +264,8 @@ export interface Graph {
 export type Step = "parent" | "firstChild" | "previousSibling" | "nextSibling";
 
 export interface FrameOptions {
-  /** The default is the whole graph. */
-  readonly from?: Path;
+  /** A path, or the number of a node from an earlier answer. The default is the whole graph. */
+  readonly from?: number | Path;
   /** Go to a neighbour, or to the next or previous match of a search, wrapping around. */
   readonly step?: Step | { readonly search: NameMatch; readonly backwards?: boolean };
 }

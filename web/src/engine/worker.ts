@@ -3,7 +3,7 @@
 import { Session } from "../../../wasm/session.ts";
 import { connect, type Port } from "./channel.ts";
 import { matchNames } from "./patterns.ts";
-import { type Host, type Input, readInputs, readWhole } from "./read.ts";
+import { type Input, ProgressMeter, readInputs, readWhole } from "./read.ts";
 import type { Naming, Query, ReadOptions, WriteOptions } from "./types.ts";
 
 /** A stream stays with the page, which knows it by its number. */
@@ -30,10 +30,12 @@ const MEDIA_TYPES = {
 let session: Session;
 let names: readonly string[] = [];
 
-const host: Host = {
-  progress: (doneBytes) => page.call("progress", doneBytes),
-  zstdModule: () => page.call("zstdModule"),
-};
+function newMeter(): ProgressMeter {
+  return new ProgressMeter({
+    progress: (doneBytes) => page.call("progress", doneBytes),
+    zstdModule: () => page.call("zstdModule"),
+  });
+}
 
 function attach({ name, data }: RemoteInput): Input {
   return { name, data: typeof data === "number" ? () => page.call("pull", data) : data };
@@ -48,16 +50,16 @@ const methods = {
 
   async load(module: WebAssembly.Module, inputs: RemoteInput[], options: ReadOptions) {
     session = await Session.open(module, options.maxMemoryBytes);
-    return readInputs(session.profile, inputs.map(attach), options, host);
+    return readInputs(session.profile, inputs.map(attach), options, newMeter());
   },
 
   dropBaseline: () => session.setBaseline<never>(),
 
   loadBaseline: (inputs: RemoteInput[], options: ReadOptions) =>
-    session.setBaseline((reader) => readInputs(reader, inputs.map(attach), options, host)),
+    session.setBaseline((reader) => readInputs(reader, inputs.map(attach), options, newMeter())),
 
   async loadKallsyms(input: RemoteInput) {
-    session.setKallsyms(await readWhole(session.profile, attach(input), host));
+    session.setKallsyms(await readWhole(session.profile, attach(input), newMeter()));
   },
 
   ask: (question: Question, query: Query, options: object, sets: NameSets): unknown =>

@@ -1,0 +1,16 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { repoPath } from "../support/paths.mjs";
+
+test("the module has no imports", () => {
+  const module = new WebAssembly.Module(readFileSync(repoPath("build/perfold.wasm")));
+  assert.deepEqual(WebAssembly.Module.imports(module), []);
+});
+
+test("perfold-graph.js is at most 75 KB gzipped", (t) => {
+  const { length } = gzipSync(readFileSync(repoPath("build/web/perfold-graph.js")));
+  t.diagnostic(`${length} bytes`);
+  assert.ok(length <= 75_000, `${length} bytes`);
+});

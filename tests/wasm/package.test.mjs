@@ -1,0 +1,63 @@
+// The packed tarball, installed in an empty folder.
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { packagePath } from "../support/packages.mjs";
+import { repoPath, scratchFolder } from "../support/paths.mjs";
+import { sh } from "../support/shell.mjs";
+import { FOLDED, PROFILE } from "./support.mjs";
+
+const [, version] = readFileSync(repoPath("core/include/perfold.h"), "utf8").match(
+  /PF_VERSION "(.*)"/,
+);
+const cwd = scratchFolder();
+const write = (name, text) => writeFileSync(join(cwd, name), text);
+write("package.json", '{ "type": "module" }');
+write("profile.txt", PROFILE);
+sh(`npm install --offline --no-audit '${repoPath(`build/npm/perfold-${version}.tgz`)}'`, { cwd });
+
+test("it folds a stream from Node", () => {
+  write(
+    "fold.js",
+    `import { readProfile } from "perfold";
+     process.stdout.write((await readProfile(process.stdin)).folded());`,
+  );
+  assert.equal(sh("gzip < profile.txt | node fold.js", { cwd }), FOLDED);
+});
+
+test("the example in its README runs", () => {
+  const readme = readFileSync(join(cwd, "node_modules/perfold/README.md"), "utf8");
+  write("readme.js", readme.match(/```js\n(import \{ createReadStream.*?)```/s)[1]);
+  assert.equal(
+    sh("node readme.js && cat profile.folded", { cwd }),
+    `5 samples, 0 lines skipped\n${FOLDED}`,
+  );
+});
+
+test("importing the element on a server does nothing", () => {
+  write(
+    "server.js",
+    `const before = Reflect.ownKeys(globalThis).length;
+     await import("perfold/element");
+     console.log(Reflect.ownKeys(globalThis).length - before);`,
+  );
+  assert.equal(sh("node server.js", { cwd }), "0\n");
+});
+
+test("its types accept right calls and refuse wrong ones", () => {
+  write(
+    "typed.ts",
+    `import { type Ledger, readProfile } from "perfold";
+     import "perfold/element";
+     const profile = await readProfile("main 1");
+     export const ledger: Ledger | undefined = document.createElement("perfold-graph").ledger;
+     export const svg: string = profile.svg({ title: "t", selection: { weight: "samples" } });
+     // @ts-expect-error
+     profile.folded({ selection: { weight: "heavy" } });`,
+  );
+  assert.equal(
+    sh(`'${packagePath(".bin/tsc")}' --noEmit --strict --module nodenext typed.ts`, { cwd }),
+    "",
+  );
+});

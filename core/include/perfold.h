@@ -603,7 +603,8 @@ typedef struct {
     bool normalize, negate; /* in a comparison: see pf_layout; swap the two hues */
 
     /* hot, mem, io, wakeup, chain, java, js, perl, python, rust, red, green, blue, aqua, yellow,
-     * purple or orange. The default is hot, with hues for kernel, JIT, inlined and guest frames. */
+     * purple or orange. The default is warm, with hues for kernel, JIT, inlined and guest frames.
+     */
     pf_slice palette;
     pf_coloring coloring;
     pf_slice palette_map; /* lines of NAME->COLOUR, which override the palette */
@@ -612,14 +613,17 @@ typedef struct {
     pf_slice stroke_color; /* an outline for every frame, or "none" */
 
     /* Lines of a name and tab-separated KEY=VALUE pairs: title, id, class, href, target, g_extra
-     * and a_extra. Values are escaped; event handlers and script URLs are left out. */
+     * and a_extra. Values are escaped. Event handlers are left out, and so are URLs whose scheme
+     * is not http, https, file, mailto or vscode. */
     pf_slice name_attributes;
     bool no_script; /* no zoom or search */
 } pf_svg_options;
 
 /* NULL if the options are valid, or else a sentence that says which is not, and what is. */
 const char *pf_svg_options_problem(const pf_svg_options *options);
-/* A standalone flame graph. Options that have a problem are PF_ERR_ARGUMENT. */
+/* A standalone flame graph, with its frames where flamegraph.pl puts them. Differential input is
+ * as wide as its second column, but stacks that vanished keep their first; other comparisons are
+ * as in pf_view_layout. Options that have a problem are PF_ERR_ARGUMENT. */
 pf_status pf_writer_svg(pf_workspace *workspace, const pf_view *view, const pf_svg_options *options,
                         pf_writer **writer);
 /* The lines of `options->palette_map`, then one for each other name that the same call to

@@ -1,5 +1,5 @@
 /* Rows for functions and dsos. A path counts once for a row, however often it passes through. */
-#include "view/table.h"
+#include "view/tables.h"
 
 typedef struct {
     const pf_view *view;

@@ -1,6 +1,6 @@
 /* Rows for events, comms, processes, threads, CPUs and virtual machines. */
 #include "view/sort.h"
-#include "view/table.h"
+#include "view/tables.h"
 
 /* What one event or task of one side amounts to. */
 typedef struct {

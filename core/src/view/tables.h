@@ -1,6 +1,6 @@
 /* The two ways to gather the rows of a table, in no set order. */
-#ifndef PERFOLD_VIEW_TABLE_H
-#define PERFOLD_VIEW_TABLE_H
+#ifndef PERFOLD_VIEW_TABLES_H
+#define PERFOLD_VIEW_TABLES_H
 
 #include "view/view.h"
 

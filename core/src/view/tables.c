@@ -1,5 +1,5 @@
 /* Sorts the rows of a table. */
-#include "view/table.h"
+#include "view/tables.h"
 
 #include "view/sort.h"
 

@@ -1,0 +1,97 @@
+#include "emit/svg_figures.h"
+
+uint64_t pfi_round(double value) {
+    uint64_t whole = (uint64_t)value;
+    double fraction = value - (double)whole;
+    return whole + (fraction > 0.5 || (fraction == 0.5 && whole % 2 == 1));
+}
+
+void pfi_put_fixed(output *out, double value, unsigned decimals) {
+    uint64_t unit = 1;
+    for (unsigned i = 0; i < decimals; i++) unit *= 10;
+    uint64_t scaled = pfi_round(value * (double)unit);
+    pfi_put_decimal(out, scaled / unit);
+    /* Adding the unit gives the fraction its leading zeros, after a 1 that becomes the point. */
+    uint8_t digits[MAX_NUMBER_BYTES];
+    size_t length = pfi_format_decimal(digits, scaled % unit + unit);
+    digits[0] = '.';
+    if (decimals > 0) put_slice(out, (pf_slice){digits, length});
+}
+
+static void put_count(output *out, uint64_t count, pf_slice word) {
+    uint8_t digits[MAX_NUMBER_BYTES];
+    size_t length = pfi_format_decimal(digits, count);
+    for (size_t at = 0; at < length; at++) {
+        if (at > 0 && (length - at) % 3 == 0) PUT(out, ",");
+        put_byte(out, digits[at]);
+    }
+    PUT(out, " ");
+    put_xml(out, word);
+}
+
+static void put_counted(output *out, uint64_t count, pf_slice plural) {
+    put_count(out, count, slice_first(plural, plural.len - (count == 1)));
+}
+
+static void put_duration(output *out, uint64_t time_ns) {
+    static const pf_slice units[] = {SLICE_INIT(" ns"), SLICE_INIT(" \xc2\xb5s"), SLICE_INIT(" ms"),
+                                     SLICE_INIT(" s")};
+    double value = (double)time_ns;
+    size_t unit = 0;
+    for (; value >= 1000 && unit + 1 < COUNT_OF(units); unit++) value /= 1000;
+    pfi_put_fixed(out, value, unit == 0 ? 0 : 2);
+    put_slice(out, units[unit]);
+}
+
+/* Folded text does not say what it counts, and its weights are often periods, not samples. */
+void pfi_put_amount(output *out, const svg_graph *graph, pf_amount amount) {
+    const pf_view *view = graph->view;
+    pf_unit unit = view->totals.unit;
+    if (graph->style.options.count_name.len > 0) {
+        put_count(out, amount.weight, graph->style.options.count_name);
+    } else if (unit == PF_UNIT_SAMPLES || unit == PF_UNIT_UNKNOWN) {
+        put_counted(out, amount.weight,
+                    unit == PF_UNIT_SAMPLES ? SLICE("samples") : SLICE("counts"));
+    } else {
+        if (unit == PF_UNIT_NANOSECONDS)
+            put_duration(out, amount.weight);
+        else
+            put_count(out, amount.weight, view->family.len > 0 ? view->family : SLICE("events"));
+        PUT(out, ", ");
+        bool waits = view->sides[CURRENT].weight >= PF_WEIGHT_LOCK_WAIT;
+        put_counted(out, amount.samples, waits ? SLICE("waits") : SLICE("samples"));
+    }
+}
+
+static void put_percent(output *out, double part, double whole) {
+    pfi_put_fixed(out, whole > 0 ? 100 * part / whole : 0, 2);
+    PUT(out, "%");
+}
+
+static void put_change(output *out, const svg_graph *graph, const pf_box *box) {
+    const pf_view *view = graph->view;
+    pf_amount before = span_amount(view, BASELINE, pfi_node_span(view, box->node));
+    if (before.weight == 0) {
+        PUT(out, "; added");
+    } else {
+        put_slice(out, box->amount.weight == 0 ? SLICE("; removed, was ") : SLICE("; was "));
+        pfi_put_amount(out, graph, before);
+        PUT(out, ", ");
+        put_percent(out, (double)before.weight, (double)view->totals.baseline.weight);
+    }
+    double change = pfi_own_change(graph, box), size = change < 0 ? -change : change;
+    double baseline =
+        (double)view->totals.baseline.weight * baseline_scale(view, graph->style.options.normalize);
+    double current = (double)view->totals.shown.weight;
+    if (size == 0) return;
+    put_slice(out, change < 0 ? SLICE("; self -") : SLICE("; self +"));
+    put_percent(out, size, current > baseline ? current : baseline);
+}
+
+void pfi_put_box_figures(output *out, const svg_graph *graph, const pf_box *box) {
+    pfi_put_amount(out, graph, box->amount);
+    PUT(out, ", ");
+    put_percent(out, (double)box->amount.weight * graph->fill,
+                (double)graph->view->totals.shown.weight);
+    if (graph->shows_change) put_change(out, graph, box);
+}

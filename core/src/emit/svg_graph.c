@@ -1,0 +1,83 @@
+#include "emit/svg_graph.h"
+
+#include "view/layout.h"
+
+double pfi_own_change(const svg_graph *graph, const pf_box *box) {
+    const pf_view *view = graph->view;
+    span own = pfi_node_span(view, box->node);
+    own.end = pfi_node_callees(view, own).first;
+    return (double)span_amount(view, CURRENT, own).weight -
+           (double)span_amount(view, BASELINE, own).weight *
+               baseline_scale(view, graph->style.options.normalize);
+}
+
+static void survey_boxes(svg_graph *graph) {
+    graph->largest_change = 1;
+    for (uint32_t i = 0; i < graph->boxes.count; i++) {
+        const pf_box *box = &graph->boxes.boxes[i];
+        pf_slice name = pf_names_get(graph->view->names, box->name).text;
+        graph->kinds |= box->kinds | pfi_take_mark(&name);
+        double change = graph->shows_change ? pfi_own_change(graph, box) : 0;
+        if (change < 0) change = -change;
+        if (change > graph->largest_change) graph->largest_change = change;
+    }
+}
+
+/* A name can hold `->` too, so the last one counts. A line without a colour is passed over. */
+static bool read_palette_map(pf_workspace *workspace, svg_graph *graph) {
+    const pf_names *names = graph->view->names;
+    graph->mapped_colors = TAKE(workspace, color, names->count);
+    if (!graph->mapped_colors) return false;
+    for (uint32_t name = 0; name < names->count; name++) graph->mapped_colors[name] = NO_COLOR;
+    for (pf_slice rest = graph->style.options.palette_map; rest.len > 0;) {
+        pf_slice line = pfi_take_line(&rest);
+        size_t arrow = pfi_slice_find_last(line, SLICE("->"));
+        uint32_t name =
+            arrow == NOT_FOUND ? PF_NONE : pf_names_find(names, slice_first(line, arrow));
+        if (name != PF_NONE)
+            graph->mapped_colors[name] = pfi_read_color(slice_trim(slice_from(line, arrow + 2)));
+    }
+    return true;
+}
+
+/* In an off-wake graph, the frames past a `--` are those of the thread that woke this one. */
+static bool find_dividers(pf_workspace *workspace, svg_graph *graph) {
+    const pf_view *view = graph->view;
+    if (graph->style.palette != pfi_find_palette(SLICE("chain"))) return true;
+    graph->divider_depths = TAKE(workspace, uint32_t, view->path_count);
+    if (!graph->divider_depths) return false;
+    uint32_t divider = pf_names_find(view->names, SLICE("--")), depth = PF_NONE;
+    for (uint32_t i = 0; i < view->path_count; i++) {
+        if (depth > view->paths[i].shared) depth = PF_NONE;
+        for (uint32_t at = view->paths[i].shared; depth == PF_NONE && at < view->paths[i].depth;
+             at++)
+            if (path_label(view, i, at)->name == divider) depth = at + 1;
+        graph->divider_depths[i] = depth;
+    }
+    return true;
+}
+
+static pf_status lay_out(pf_workspace *workspace, svg_graph *graph) {
+    const pf_svg_options *options = &graph->style.options;
+    uint64_t weight = graph->view->totals.shown.weight;
+    bool leaves_room = options->total > weight && weight > 0;
+    graph->fill = leaves_room ? (double)weight / (double)options->total : 1;
+    double full = options->min_width_percent ? 100 : options->width_px - 2 * SIDE_MARGIN_PX;
+    pf_layout layout = {.zoom = options->zoom,
+                        .min_width = options->min_width / full / graph->fill,
+                        .normalize = options->normalize};
+    return options->flame_chart
+               ? pfi_chart(workspace, graph->view, layout, &graph->boxes)
+               : pfi_layout(workspace, graph->view, layout, LAYOUT_BY_LINE, &graph->boxes);
+}
+
+pf_status pfi_svg_graph(pf_workspace *workspace, const pf_view *view, const pf_svg_options *options,
+                        svg_graph *graph) {
+    *graph = (svg_graph){.view = view};
+    if (pfi_svg_style(options, &graph->style)) return PF_ERR_ARGUMENT;
+    pf_status status = lay_out(workspace, graph);
+    if (status != PF_OK) return status;
+    graph->shows_change = view->totals.comparison && !graph->style.options.flame_chart;
+    survey_boxes(graph);
+    return memory_status(read_palette_map(workspace, graph) && find_dividers(workspace, graph));
+}

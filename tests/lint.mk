@@ -1,7 +1,6 @@
 # Each check leaves a stamp under build/lint, so a second run looks only at what changed.
 LINT_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wvla -Icore/include -Icore/src -Itests
-build/lint/tests/% build/lint/fuzz/%: LINT_CFLAGS += -D_DEFAULT_SOURCE
-build/lint/core/cli/%: LINT_CFLAGS += -D_GNU_SOURCE -Icore/cli
+build/lint/tests/% build/lint/fuzz/% build/lint/web/%: LINT_CFLAGS += -D_DEFAULT_SOURCE
 
 files_named = $(sort $(shell find $(wildcard .ci core wasm web fuzz tests docs) \
     -name node_modules -prune -o -type f \( $(patsubst %,-name '%' -o,$(1)) -false \) -print))

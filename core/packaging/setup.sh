@@ -8,14 +8,14 @@ set -eu
 # Debian's npm away from a Node that was installed another way, with which it conflicts.
 needs_of() {
     case $1 in
-    build) echo gcc:cc libc6-dev pkg-config:pkg-config zlib1g-dev libzstd-dev libdw-dev ;;
+    build) echo gcc:cc g++:c++ libc6-dev pkg-config:pkg-config zlib1g-dev libzstd-dev libdw-dev ;;
     web) echo emscripten:emcc nodejs:node npm:npm ;;
     fuzz) echo clang:clang llvm:llvm-cov lld:ld.lld libclang-rt-dev afl++:afl-fuzz xz-utils:xz \
         libcmocka-dev libexpat1-dev libjansson-dev ;;
     replay) echo gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc libc6-dev-arm64-cross \
         qemu-user:qemu-aarch64 ;;
     test) needs_of fuzz && needs_of replay &&
-        echo g++:c++ chromium:chromium firefox-esr:firefox-esr fonts-dejavu-core \
+        echo chromium:chromium firefox-esr:firefox-esr fonts-dejavu-core \
         libxml2-utils:xmllint mandoc:mandoc zsh:zsh zstd:zstd mkdocs:mkdocs mkdocs-material \
         python3-sphinx:sphinx-build linux-perf:perf git:git dpkg-dev:dpkg-shlibdeps ;;
     lint) echo clang:clang clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck \

@@ -95,6 +95,10 @@ export class Heap {
     return decoder.decode(this.bytes.subarray(at, this.bytes.indexOf(0, at)));
   }
 
+  lacksBytesOf(text: string): boolean {
+    return text.includes(REPLACEMENT) && !this.#originals.has(text);
+  }
+
   encode(text: string): Uint8Array {
     return this.#originals.get(text) ?? encoder.encode(text);
   }

@@ -147,13 +147,19 @@ export class Session {
     this.#beginQuestion();
     this.#named(query.naming);
     const kept = this.#shaped(query.shape ?? {}, matcher);
-    this.#select(kept, query);
-    return {
+    const context = {
       view: kept.view,
       scratch: this.#scratch,
       matcher,
-      normalize: query.normalize ?? false,
+      normalize: !!query.normalize,
     };
+    if (query.selection?.comms?.some((comm) => this.#heap.lacksBytesOf(comm))) {
+      // A link may name a comm that was cut inside a character. Listing it recovers its bytes.
+      this.#select(kept, { selection: { ...query.selection, comms: [] } });
+      answers.table(context, { by: "comm" });
+    }
+    this.#select(kept, query);
+    return context;
   }
 
   // In the three steps below, a key is cleared first so that a failure leaves nothing half made.

@@ -57,6 +57,8 @@ const UNREADABLE = [
   ["cut zstd", zstd(plain).subarray(0, -3), "truncated", /zstd.*cut short/],
   ["gzip with a wrong checksum", flipped(gzipSync(plain), 6), "corrupt", /gzip.*corrupt/],
   ["zstd with a wrong checksum", flipped(zstd(plain), 2), "corrupt", /zstd.*corrupt/],
+  ["cut UTF-16", utf16().subarray(0, -1), "truncated", /UTF-16/],
+  ["half a surrogate pair", Buffer.from("\ufeffa\ud800b 1\n", "utf16le"), "corrupt", /UTF-16/],
   ["text after gzip", Buffer.concat([gzipSync(plain), plain]), "corrupt", /gzip/],
   ["zstd with a 1 GiB window", zstd(plain, "--long=30"), "limit", /128 MiB/],
   ["five layers of gzip", [1, 2, 3, 4, 5].reduce((bytes) => gzipSync(bytes), plain), "limit", /4/],

@@ -1,0 +1,115 @@
+// The examples, as their real generators build them.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { repoPath } from "../support/paths.mjs";
+import {
+  eventually,
+  foldedOf,
+  isDark,
+  openTab,
+  pixelsOf,
+  problemOf,
+  serveSite,
+  showGraph,
+} from "./support.mjs";
+
+async function openExample(t, name, options) {
+  const site = await serveSite(t, { root: repoPath("build/examples", name) });
+  const page = await openTab(t, site.origin, options);
+  const graphs = (await page.locator("perfold-graph").all()).slice(0, 2);
+  for (const graph of [...graphs].reverse()) await showGraph(graph);
+  return { page, graphs, site };
+}
+
+async function checkIndependence(page, [first, second]) {
+  assert.notEqual(await foldedOf(first), await foldedOf(second));
+  const before = [await pixelsOf(first), await pixelsOf(second), page.url()];
+  await first.getByRole("application").focus();
+  for (const key of ["ArrowUp", "ArrowUp", "Enter"]) await page.keyboard.press(key);
+  await eventually(async () => assert.notEqual(await pixelsOf(first), before[0]));
+  assert.deepEqual([await pixelsOf(second), page.url()], before.slice(1));
+  assert.equal(await first.getByRole("searchbox").inputValue(), "parse_");
+  assert.equal(await second.getByRole("searchbox").inputValue(), "");
+}
+
+async function checkWheel(page, graph) {
+  await graph.getByRole("application").hover();
+  const before = await page.evaluate(() => scrollY);
+  await page.mouse.wheel(0, 60);
+  await eventually(async () => assert.equal(await page.evaluate(() => scrollY), before + 60));
+}
+
+async function checkPhoneWidth(page, graph) {
+  await page.setViewportSize({ width: 375, height: 667 });
+  await eventually(async () => {
+    const { x, width } = await graph.boundingBox();
+    assert.ok(width > 280 && x + width <= 375, `it spans ${x} to ${x + width}`);
+    const painted = await graph.locator(".graph canvas").evaluate((canvas) => canvas.width);
+    assert.ok(Math.abs(painted - width) <= 2, `${painted} pixels are painted in ${width}`);
+    assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 375);
+  });
+}
+
+for (const name of ["plain", "mkdocs", "sphinx"]) {
+  test(`${name}: two independent graphs, the page's own wheel, and 375 px`, async (t) => {
+    const { page, graphs } = await openExample(t, name, { viewport: { width: 1100, height: 600 } });
+    await checkIndependence(page, graphs);
+    await checkWheel(page, graphs[0]);
+    await checkPhoneWidth(page, graphs[0]);
+  });
+}
+
+const THEME_SWITCHES = { plain: "#dark", mkdocs: 'label[title^="Switch to"]:visible' };
+
+for (const [name, selector] of Object.entries(THEME_SWITCHES)) {
+  test(`${name}: the graph follows the site's theme switch`, async (t) => {
+    const {
+      page,
+      graphs: [graph],
+    } = await openExample(t, name);
+    const light = await pixelsOf(graph);
+    for (const dark of [true, false]) {
+      await page.click(selector);
+      await eventually(async () => {
+        assert.equal(await isDark(graph), dark);
+        assert.equal((await pixelsOf(graph)) === light, !dark);
+      });
+    }
+  });
+}
+
+test("sphinx: a site with no dark theme keeps a light graph on a dark system", async (t) => {
+  const { graphs } = await openExample(t, "sphinx", { colorScheme: "dark" });
+  assert.equal(await isDark(graphs[0]), false);
+});
+
+test("mkdocs: typing in the search does not set off the site's shortcuts", async (t) => {
+  const {
+    page,
+    graphs: [, graph],
+  } = await openExample(t, "mkdocs");
+  await graph.getByRole("searchbox").pressSequentially("snpf/");
+  assert.equal(await graph.getByRole("searchbox").inputValue(), "snpf/");
+  assert.equal(new URL(page.url()).pathname, "/");
+});
+
+test("mkdocs: client-side navigation frees the old graphs and loads the new", async (t) => {
+  const { page, site } = await openExample(t, "mkdocs");
+  await page.getByRole("link", { name: "next page" }).click();
+  const graph = page.locator("perfold-graph[panels]");
+  await showGraph(graph);
+  await graph.getByText(/samples read/).waitFor();
+  await eventually(() => assert.equal(page.workers().length, 1));
+  await page.goBack();
+  await showGraph(page.locator("perfold-graph[search]"));
+  assert.equal(site.requests.filter((path) => path.endsWith("perfold-graph.js")).length, 1);
+});
+
+test("on file://, an inline profile works and src says what to do", async (t) => {
+  const page = await openTab(t, pathToFileURL(repoPath("build/examples/plain/index.html")).href);
+  assert.match(await problemOf(page.locator("perfold-graph").first()), /file:.*text\/plain/);
+  const inline = page.locator('perfold-graph[title="Inline"]');
+  await showGraph(inline);
+  assert.match(await foldedOf(inline), /^main;read_config 12\nmain;serve;accept 20\n/);
+});

@@ -1,0 +1,37 @@
+import { formatPercent } from "../ui/format.ts";
+import { kindColor } from "./colors.ts";
+import type { Box, Scene } from "./scene.ts";
+
+/** Where the frame's code is: "kernel, [kernel.kallsyms]". */
+export function originOf(box: Box): string {
+  const { label, kinds } = kindColor(box.kinds);
+  const kind = kinds && label !== "thread" ? label : "";
+  return [kind, box.dso].filter(Boolean).join(", ");
+}
+
+function figureOf(scene: Scene, box: Box, figure: "total" | "self"): string {
+  const { meter } = scene;
+  const now = scene.amount(box, figure);
+  if (!scene.graph.totals.comparison) return meter.amount(now);
+  const before = scene.amount(box, figure === "self" ? "baselineSelf" : "baselineTotal").weight;
+  const side = (weight: number, share: number) =>
+    `${meter.weight(weight)} (${formatPercent(share)})`;
+  const from = side(before, meter.baselineShare(before));
+  const to = side(now.weight, meter.share(now.weight));
+  return `${meter.change(now.weight, before)}, from ${from} to ${to}`;
+}
+
+/** A frame's figures, each with its label, for the tooltip and the status line. */
+export function figuresOf(scene: Scene, box: Box): [string, string][] {
+  const figures: [string, string][] = [["Total", figureOf(scene, box, "total")]];
+  // Upside down, the weight that stops at a frame is not the time spent in it.
+  if (scene.state.view !== "inverted" && box.depth > 0) {
+    figures.push(["Self", figureOf(scene, box, "self")]);
+  }
+  const zoomed = scene.zoomed();
+  if (scene.state.view === "chart" && zoomed && box.depth > zoomed.depth) {
+    const weight = Math.round(box.width * scene.amount(zoomed, "total").weight);
+    figures.unshift(["Here", scene.meter.weight(weight)]);
+  }
+  return figures;
+}

@@ -1,0 +1,189 @@
+import { button, fill, h, isPlainKey, prepareCanvas } from "../ui/dom.ts";
+import { countOf } from "../ui/format.ts";
+import { figuresOf, originOf } from "./details.ts";
+import { paintScene, rowAt, rowTop, type Viewport } from "./paint.ts";
+import { type Box, ROW, type Scene } from "./scene.ts";
+import { defaultState, growsDown } from "./state.ts";
+import type { Viewer } from "./viewer.ts";
+
+/** Without a height, a graph grows to fit its stacks, up to this many rows. */
+const MAX_AUTO_ROWS = 32;
+/** The callers that stay in sight after zooming. */
+const CONTEXT_ROWS = 3;
+
+/**
+ * The canvas, and the pointer and keys that act on it. The canvas is only as large as what is in
+ * sight; a transparent scroller lies over it. Outlines are elements, so hovering paints nothing.
+ */
+export class GraphArea {
+  readonly element: HTMLElement;
+  readonly scroller: HTMLElement;
+  readonly #viewer: Viewer;
+  readonly #canvas = h("canvas", { "aria-hidden": true });
+  readonly #spacer = h("div");
+  readonly #hover = h("div", { class: "outline", hidden: true });
+  readonly #cursor = h("div", { class: "outline cursor", hidden: true });
+  readonly #tooltip = h("div", { class: "tooltip", hidden: true, "aria-hidden": true });
+  readonly #nothing: HTMLElement;
+  readonly #more: HTMLElement;
+  #painted?: { scene: Scene; viewport: Viewport };
+
+  constructor(viewer: Viewer, expand: () => void) {
+    this.#viewer = viewer;
+    this.scroller = h(
+      "div",
+      {
+        class: "scroller",
+        tabindex: 0,
+        role: "application",
+        "aria-label": "Flame graph. Arrows walk the frames, Enter zooms and Escape resets.",
+        scroll: () => this.#followScroll(),
+        pointerleave: () => this.#showHover(),
+      },
+      this.#spacer,
+    );
+    const reset = button("Reset the view", () => viewer.set(defaultState));
+    this.#nothing = h("div", { class: "nothing" }, "No samples match.", reset);
+    this.#more = button("", expand, { class: "more" });
+    const layers = [this.#canvas, this.#hover, this.#cursor, this.scroller, this.#nothing];
+    this.element = h("div", { class: "graph" }, ...layers, this.#more, this.#tooltip);
+
+    this.scroller.onpointermove = (event) =>
+      event.pointerType !== "touch" && this.#showHover(event);
+    this.scroller.onclick = (event) => this.#zoomTo(this.#boxUnder(event));
+    this.scroller.addEventListener("keydown", (event) => this.#takeKey(event));
+    viewer.on("scene", () => this.#showScene());
+    viewer.on("cursor", () => this.#revealCursor());
+    viewer.on("look", () => this.paint());
+  }
+
+  viewport(): Viewport {
+    return {
+      width: this.scroller.clientWidth,
+      height: this.scroller.clientHeight,
+      // A flame graph's scroller runs from the bottom, where scrollTop is 0, into the negative.
+      scrolled: Math.abs(this.scroller.scrollTop),
+      pixelRatio: devicePixelRatio,
+      dark: this.#viewer.dark,
+      fontFamily: getComputedStyle(this.element).fontFamily,
+    };
+  }
+
+  paint(): void {
+    const { scene } = this.#viewer;
+    const viewport = this.viewport();
+    this.#painted = scene && { scene, viewport };
+    const context = prepareCanvas(this.#canvas, viewport.width, viewport.height);
+    if (!scene) return;
+    this.#canvas.style.width = `calc(100% - ${this.scroller.offsetWidth - viewport.width}px)`;
+    paintScene(context, scene, viewport);
+    const hiddenRows = Math.floor(scene.rows - (viewport.scrolled + viewport.height) / ROW);
+    this.#more.hidden = hiddenRows < 1;
+    this.#more.textContent = `Show ${countOf(hiddenRows, "more row")}`;
+    this.#outline(this.#cursor, this.#viewer.cursor);
+    this.#showHover();
+  }
+
+  #followScroll(): void {
+    if (Math.abs(this.scroller.scrollTop) !== this.#painted?.viewport.scrolled) this.paint();
+  }
+
+  #showScene(): void {
+    const { scene } = this.#viewer;
+    const before = this.#painted?.scene.state;
+    if (scene) {
+      const rows = Math.min(scene.graph.totals.depth + 2, MAX_AUTO_ROWS);
+      this.element.style.setProperty("--rows-height", `${rows * ROW}px`);
+      this.element.classList.toggle("up", !growsDown(scene.state));
+      this.#spacer.style.height = `${scene.rows * ROW}px`;
+      this.#nothing.hidden =
+        scene.graph.totals.shown.weight + scene.graph.totals.baseline.weight > 0;
+      if (scene.state.zoom !== before?.zoom || scene.state.view !== before.view) {
+        this.#scrollTo(scene, (scene.graph.zoom.length - CONTEXT_ROWS) * ROW);
+      }
+    }
+    this.paint();
+  }
+
+  #scrollTo(scene: Scene, fromRoot: number): void {
+    this.scroller.scrollTop = Math.max(0, fromRoot) * (growsDown(scene.state) ? 1 : -1);
+  }
+
+  #revealCursor(): void {
+    const { cursor, scene } = this.#viewer;
+    if (!cursor || !scene) return;
+    const { scrolled, height } = this.viewport();
+    const near = cursor.depth * ROW;
+    this.#scrollTo(scene, Math.min(near, Math.max(scrolled, near + ROW - height)));
+    this.#followScroll();
+    this.#outline(this.#cursor, cursor);
+  }
+
+  #outline(outline: HTMLElement, box: Box | undefined): void {
+    outline.hidden = !box;
+    if (!box || !this.#painted) return;
+    const { scene, viewport } = this.#painted;
+    outline.classList.toggle("whole", box.depth === 0);
+    outline.style.left = `${box.left * viewport.width}px`;
+    outline.style.top = `${rowTop(scene, viewport, box.depth)}px`;
+    outline.style.width = `${Math.max(box.width * viewport.width - 1, 3)}px`;
+    outline.style.height = `${ROW - 1}px`;
+  }
+
+  #pointOf(event: MouseEvent): [number, number] {
+    const { left, top } = this.scroller.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  }
+
+  #boxUnder(event: MouseEvent): Box | undefined {
+    if (!this.#painted) return undefined;
+    const { scene, viewport } = this.#painted;
+    const [x, y] = this.#pointOf(event);
+    return scene.at(rowAt(scene, viewport, y), x / viewport.width);
+  }
+
+  #showHover(event?: MouseEvent): void {
+    const box = event && this.#boxUnder(event);
+    this.#outline(this.#hover, box);
+    this.#tooltip.hidden = !box;
+    this.scroller.classList.toggle("pointing", !!box);
+    if (!event || !box || !this.#painted) return;
+    const { scene, viewport } = this.#painted;
+    const figures = figuresOf(scene, box).flatMap(([label, text]) => [
+      h("span", { class: "muted" }, label),
+      h("span", {}, text),
+    ]);
+    const origin = h("p", { class: "muted" }, originOf(box));
+    fill(this.#tooltip, h("b", {}, box.text.slice(0, 500)), origin, ...figures);
+    const [x, y] = this.#pointOf(event);
+    const { offsetWidth, offsetHeight, style } = this.#tooltip;
+    const top = y + 18 + offsetHeight < viewport.height ? y + 18 : y - 12 - offsetHeight;
+    const left = Math.min(x + 12, viewport.width - offsetWidth);
+    style.translate = `${Math.max(0, left)}px ${Math.max(0, top)}px`;
+  }
+
+  #zoomTo(box: Box | undefined): void {
+    const { scene } = this.#viewer;
+    if (!box || !scene) return;
+    this.#viewer.moveCursor(box);
+    this.#viewer.set({ zoom: scene.path(box) });
+  }
+
+  #takeKey(event: KeyboardEvent): void {
+    const { scene, cursor } = this.#viewer;
+    if (!scene || !cursor || !isPlainKey(event)) return;
+    const [toCaller, toCallee] = growsDown(scene.state) ? ["Up", "Down"] : ["Down", "Up"];
+    const move = (box?: Box) => this.#viewer.moveCursor(box);
+    const action = {
+      [`Arrow${toCaller}`]: () => move(scene.parent(cursor)),
+      [`Arrow${toCallee}`]: () => move(scene.widestChild(cursor)),
+      ArrowLeft: () => move(scene.beside(cursor, -1)),
+      ArrowRight: () => move(scene.beside(cursor, 1)),
+      Enter: () => this.#zoomTo(cursor),
+    }[event.key];
+    if (!action) return;
+    event.preventDefault();
+    this.#showHover();
+    action();
+  }
+}

@@ -1,0 +1,84 @@
+import { KIND } from "../engine/types.ts";
+import { changeSwatch, nameSwatch, quietSwatch, type Swatch } from "./colors.ts";
+import { type Box, ROW, type Scene } from "./scene.ts";
+import { growsDown } from "./state.ts";
+
+/** The part of a graph that a canvas shows. Lengths are CSS pixels. */
+export interface Viewport {
+  readonly width: number;
+  readonly height: number;
+  /** How far the root has been scrolled out of sight. */
+  readonly scrolled: number;
+  readonly pixelRatio: number;
+  readonly dark: boolean;
+  readonly fontFamily: string;
+}
+
+const LABEL_PADDING = 4;
+const MIN_LABEL_WIDTH = 26;
+
+export function rowTop(scene: Scene, viewport: Viewport, depth: number): number {
+  const fromRoot = depth * ROW - viewport.scrolled;
+  return growsDown(scene.state) ? fromRoot : viewport.height - fromRoot - ROW;
+}
+
+export function rowAt(scene: Scene, viewport: Viewport, y: number): number {
+  const fromRoot = growsDown(scene.state) ? y : viewport.height - y;
+  return Math.floor((fromRoot + viewport.scrolled) / ROW);
+}
+
+function changeOf(scene: Scene, box: Box): number {
+  const before = scene.amount(box, "baselineTotal").weight;
+  return scene.meter.relativeChange(scene.amount(box, "total").weight, before);
+}
+
+function isQuiet({ graph }: Scene, box: Box): boolean {
+  return graph.matched ? !box.matched : box.depth < graph.zoom.length;
+}
+
+function swatchOf(scene: Scene, box: Box, dark: boolean): Swatch {
+  if (isQuiet(scene, box)) return quietSwatch(dark);
+  if (scene.graph.totals.comparison) return changeSwatch(changeOf(scene, box), dark);
+  return nameSwatch(box.text, box.depth ? box.kinds : KIND.root, dark);
+}
+
+/** Added and removed code is marked in the label too, so that colour is not the only sign. */
+function labelOf(scene: Scene, box: Box): string {
+  const change = scene.graph.totals.comparison ? changeOf(scene, box) : 0;
+  return (change === 1 ? "+ " : change === -1 ? "− " : "") + box.text;
+}
+
+function fitted(context: CanvasRenderingContext2D, text: string, room: number): string {
+  // No letter is narrower than two pixels, and measuring a huge name would take long.
+  let label = text.slice(0, room / 2);
+  for (let length = label.length; length > 1; label = `${text.slice(0, length)}…`) {
+    const width = context.measureText(label).width;
+    if (width <= room) return label;
+    length = Math.min(length - 1, Math.floor((length * room) / width));
+  }
+  return text.length === 1 ? text : "";
+}
+
+/** Paints the rows in sight, with every edge on a device pixel. */
+export function paintScene(context: CanvasRenderingContext2D, scene: Scene, viewport: Viewport) {
+  const { pixelRatio, scrolled, dark } = viewport;
+  const width = viewport.width * pixelRatio;
+  const gap = Math.max(1, Math.round(pixelRatio));
+  const height = Math.round(ROW * pixelRatio) - gap;
+  context.font = `${12 * pixelRatio}px ${viewport.fontFamily}`;
+  const end = scene.seek(Math.ceil((scrolled + viewport.height) / ROW), 0);
+  for (let index = scene.seek(Math.floor(scrolled / ROW), 0); index < end; index++) {
+    const box = scene.box(index) as Box;
+    const { fill, ink } = swatchOf(scene, box, dark);
+    const top = Math.round(rowTop(scene, viewport, box.depth) * pixelRatio);
+    const left = Math.round(box.left * width);
+    const span = Math.round((box.left + box.width) * width) - left;
+    context.fillStyle = fill;
+    context.fillRect(left, top, span > 3 * gap ? span - gap : Math.max(span, 1), height);
+    if (span < MIN_LABEL_WIDTH * pixelRatio) continue;
+    const padding = LABEL_PADDING * pixelRatio;
+    const label = fitted(context, labelOf(scene, box), span - 2 * padding);
+    context.fillStyle = ink;
+    context.fillText(label, left + padding, top + Math.round(13 * pixelRatio));
+  }
+}

@@ -1,0 +1,105 @@
+import type { Amount, Figures, Graph, GraphName } from "../engine/types.ts";
+import type { Meter } from "./meter.ts";
+import type { ViewState } from "./state.ts";
+
+/** The height of a row of frames, in CSS pixels. */
+export const ROW = 19;
+
+/** One box of the graph. `left` and `width` are shares of the graph's width. */
+export interface Box extends GraphName {
+  readonly index: number;
+  readonly node: number;
+  readonly left: number;
+  readonly width: number;
+  readonly depth: number;
+  readonly kinds: number;
+}
+
+/** A graph as the core laid it out, with the state that it answers. It knows no DOM. */
+export class Scene {
+  readonly rows: number;
+
+  constructor(
+    readonly graph: Graph,
+    readonly state: ViewState,
+    readonly meter: Meter,
+  ) {
+    this.rows = (graph.boxes.depth.at(-1) ?? -1) + 1;
+  }
+
+  box(index: number): Box | undefined {
+    const { boxes, names } = this.graph;
+    const name = names[boxes.name[index] ?? -1];
+    if (!name) return undefined;
+    return {
+      text: boxes.depth[index] ? name.text : "all",
+      dso: name.dso,
+      matched: name.matched,
+      index,
+      node: boxes.node[index] as number,
+      left: boxes.left[index] as number,
+      width: boxes.width[index] as number,
+      depth: boxes.depth[index] as number,
+      kinds: boxes.kinds[index] as number,
+    };
+  }
+
+  amount({ index }: Box, figure: keyof Figures): Amount {
+    const { samples, weight } = this.graph.boxes[figure];
+    return { samples: samples[index] as number, weight: weight[index] as number };
+  }
+
+  /** The index of the first box that is in row `depth` and ends after `x`, or is deeper. */
+  seek(depth: number, x: number): number {
+    let low = 0;
+    let high = this.graph.boxes.count;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      const box = this.box(middle) as Box;
+      if (box.depth < depth || (box.depth === depth && box.left + box.width <= x)) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  at(depth: number, x: number): Box | undefined {
+    const box = this.box(this.seek(depth, x));
+    return box?.depth === depth && box.left <= x ? box : undefined;
+  }
+
+  ofNode(node: number): Box | undefined {
+    return this.box(this.graph.boxes.node.indexOf(node));
+  }
+
+  zoomed(): Box | undefined {
+    return this.box(this.seek(this.graph.zoom.length, 0));
+  }
+
+  parent(box: Box): Box | undefined {
+    return this.at(box.depth - 1, box.left + box.width / 2);
+  }
+
+  /** The widest callee, so that walking away from the root follows the hot path. */
+  widestChild(box: Box): Box | undefined {
+    let widest: Box | undefined;
+    for (let index = this.seek(box.depth + 1, box.left); ; index++) {
+      const child = this.box(index);
+      if (child?.depth !== box.depth + 1) return widest;
+      const middle = child.left + child.width / 2;
+      if (middle > box.left + box.width) return widest;
+      if (middle > box.left && child.width > (widest?.width ?? 0)) widest = child;
+    }
+  }
+
+  beside(box: Box, step: number): Box | undefined {
+    const neighbour = this.box(box.index + step);
+    return neighbour?.depth === box.depth ? neighbour : undefined;
+  }
+
+  /** The value of `ViewState.zoom` that gives this box the full width. */
+  path(box: Box): string {
+    const names = [];
+    for (let at: Box | undefined = box; at?.depth; at = this.parent(at)) names.push(at.text);
+    return names.reverse().join(";");
+  }
+}

@@ -1,0 +1,73 @@
+import { h, iconButton } from "../ui/dom.ts";
+import { formatPercent } from "../ui/format.ts";
+import { queryOf } from "./query.ts";
+import type { Viewer } from "./viewer.ts";
+
+/** The search field, with the matched share and the buttons that step through the matches. */
+export class SearchBox {
+  readonly element: HTMLElement;
+  readonly input = h("input", {
+    type: "search",
+    placeholder: "Search by regex",
+    "aria-label": "Search names by regular expression",
+    spellcheck: "false",
+    autocapitalize: "off",
+  });
+  readonly #viewer: Viewer;
+  readonly #result = h("output", { class: "muted" });
+  readonly #steps: HTMLElement[];
+
+  constructor(viewer: Viewer) {
+    this.#viewer = viewer;
+    this.#steps = [
+      iconButton("Previous match (N)", "M10 4L6 8l4 4", () => this.step(true)),
+      iconButton("Next match (n)", "M6 4l4 4-4 4", () => this.step(false)),
+    ];
+    this.element = h("div", { class: "search field" }, this.input, this.#result, ...this.#steps);
+    this.input.oninput = () => viewer.set({ search: this.input.value }, !!viewer.state.search);
+    this.input.onkeydown = (event) => {
+      if (event.key === "Enter") this.step(event.shiftKey);
+    };
+    viewer.on("state", () => {
+      if (this.input.value !== viewer.state.search) this.input.value = viewer.state.search;
+    });
+    viewer.on("scene", () => this.#showResult());
+  }
+
+  focus(): void {
+    this.input.focus();
+    this.input.select();
+  }
+
+  step(backwards: boolean): void {
+    this.#viewer.track(this.#goToMatch(backwards));
+  }
+
+  /** A match that has no box, being too narrow or outside the zoom, is zoomed to. */
+  async #goToMatch(backwards: boolean): Promise<void> {
+    const viewer = this.#viewer;
+    const { profile, state } = viewer;
+    if (!profile || !state.search || viewer.searchProblem) return;
+    const step = { search: state.search, backwards };
+    const match = await profile.frame(queryOf(state, profile), { from: viewer.cursor?.node, step });
+    if (!match) return;
+    if (!viewer.scene?.ofNode(match.node)) {
+      viewer.set({ zoom: match.path.join(";") });
+      await viewer.refresh();
+    }
+    viewer.moveCursor(viewer.scene?.ofNode(match.node));
+  }
+
+  #showResult(): void {
+    const { scene, searchProblem } = this.#viewer;
+    const matched = scene?.graph.matched;
+    // In a comparison, removed code can match and still weigh nothing.
+    const found = !!matched && (matched.weight > 0 || scene.graph.names.some((n) => n.matched));
+    let text = searchProblem && "Bad pattern";
+    if (matched) text = found ? formatPercent(scene.meter.share(matched.weight)) : "No match";
+    this.#result.textContent = text;
+    this.#result.title = matched ? `Matched: ${scene.meter.amount(matched)}` : searchProblem;
+    this.input.setAttribute("aria-invalid", `${!!searchProblem}`);
+    for (const step of this.#steps) step.hidden = !found;
+  }
+}

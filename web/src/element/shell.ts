@@ -1,0 +1,171 @@
+import type { Profile } from "../engine/types.ts";
+import { adoptStyles, button, h, iconButton, isPlainKey } from "../ui/dom.ts";
+import themeCss from "../ui/theme.css";
+import elementCss from "./element.css";
+import { type ExportFormat, exportView } from "./export.ts";
+import { GraphArea } from "./graph.ts";
+import { SearchBox } from "./search.ts";
+import type { ViewState } from "./state.ts";
+import { problemBanner, progressBar, statusLine } from "./status.ts";
+import { Viewer } from "./viewer.ts";
+
+/** Adds the toolbar, ledger, timeline and tables. They are a file of their own for an embed. */
+export type InstallPanels = (shell: Shell) => void;
+export type LoadPanels = () => Promise<InstallPanels>;
+
+export type FilePurpose = "profile" | "baseline" | "kallsyms";
+
+/** What perfold's own page adds to the element that fills it. */
+export interface Page {
+  chooseFile(purpose: FilePurpose): void;
+  swapSides(): void;
+  save(profile: Profile): Promise<Blob>;
+}
+
+const expandIcon = "M9.5 2.5h4v4M13.5 2.5l-4 4M6.5 13.5h-4v-4M2.5 13.5l4-4";
+
+/** The element's shadow tree: the graph, the search, and the places where panels go. */
+export class Shell {
+  readonly viewer = new Viewer();
+  readonly graph = new GraphArea(this.viewer, () => this.#expand());
+  readonly search = new SearchBox(this.viewer);
+  readonly heading = h("b", { class: "heading clip" });
+  readonly places = {
+    tools: h("div", { class: "place" }),
+    actions: h("div", { class: "place" }),
+    above: h("div", { class: "place" }),
+    frameActions: h("div", { class: "place" }),
+    below: h("div", { class: "place" }),
+  };
+  /** The empty title stops the element's own from showing as a tooltip. */
+  readonly root = h("div", { class: "root themed", title: "" });
+  page?: Page;
+
+  readonly #loadPanels: LoadPanels;
+  readonly #dialog = h("dialog", { "aria-label": "Flame graph", close: () => this.#collapse() });
+  readonly #expandButton = iconButton("Expand", expandIcon, () => this.#expand());
+  readonly #fallback = h("slot");
+  /** Takes the root's place in the host's layout while the root is in the dialog. */
+  readonly #holder = h("div", { class: "holder" }, this.root, this.#fallback);
+  #panelNames: readonly string[] = [];
+  #panelsInstalled?: Promise<void>;
+
+  constructor(
+    readonly shadow: ShadowRoot,
+    loadPanels: LoadPanels,
+  ) {
+    this.#loadPanels = loadPanels;
+    const { viewer, places } = this;
+    const resetZoom = button("Reset zoom", () => this.#reset({ zoom: "" }), { class: "reset" });
+    const close = button("Close", () => this.#dialog.close(), { class: "close" });
+    const tools = [this.heading, places.tools, resetZoom, this.search.element, places.actions];
+    this.root.append(
+      h("div", { class: "bar" }, ...tools, this.#expandButton, close),
+      progressBar(viewer),
+      problemBanner(viewer),
+      places.above,
+      this.graph.element,
+      h("div", { class: "status" }, statusLine(viewer), places.frameActions),
+      places.below,
+    );
+    adoptStyles(shadow, themeCss + elementCss);
+    shadow.append(this.#holder, this.#dialog);
+    this.root.addEventListener("keydown", (event) => this.takeKey(event));
+    viewer.on("status", () => this.#showStatus());
+    viewer.on("scene", () => {
+      resetZoom.hidden = !viewer.scene?.graph.zoom.length;
+    });
+    this.#showStatus();
+  }
+
+  shows(panel: string): boolean {
+    return this.#dialog.open || this.#panelNames.some((name) => name === panel || name === "all");
+  }
+
+  showPanels(names = this.#panelNames): void {
+    this.#panelNames = names;
+    if (this.#dialog.open || names.some((name) => name !== "none")) this.#installPanels();
+    this.viewer.emit("look");
+  }
+
+  /** `height` is in pixels or any CSS length. Without it, the graph fits its stacks. */
+  setHeight(height: string | null): void {
+    const length = Number(height) ? `${height}px` : height;
+    this.#holder.style.setProperty("--height", length);
+    this.#holder.classList.toggle("sized", !!height);
+  }
+
+  /** The graph takes the whole window, and with it the wheel. */
+  fillPage(page: Page): void {
+    this.page = page;
+    this.#holder.classList.add("page");
+    this.root.classList.add("full");
+  }
+
+  export(format: ExportFormat): Promise<Blob> {
+    return exportView(this, format);
+  }
+
+  takeKey(event: KeyboardEvent): void {
+    const action = this.viewer.scene && this.#actionOf(event);
+    if (!action) return;
+    // Documentation sites have their own use for `/` and `n`.
+    event.preventDefault();
+    event.stopPropagation();
+    action();
+  }
+
+  /** With nothing left to reset, Escape is the browser's, and closes the expanded graph. */
+  #actionOf(event: KeyboardEvent): (() => void) | undefined {
+    const { viewer, search } = this;
+    const { zoom, search: pattern } = viewer.state;
+    if (event.key === "Escape" && event.target === search.input) {
+      return () => this.#reset({ search: "" });
+    }
+    if (!isPlainKey(event)) return undefined;
+    return {
+      "/": () => search.focus(),
+      n: () => search.step(false),
+      N: () => search.step(true),
+      "?": () => this.#installPanels().then(() => viewer.emit("help")),
+      Escape: zoom || pattern ? () => this.#reset(zoom ? { zoom: "" } : { search: "" }) : undefined,
+    }[event.key];
+  }
+
+  #installPanels(): Promise<void> {
+    this.#panelsInstalled ??= this.viewer.track(
+      this.#loadPanels().then((install) => install(this)),
+    );
+    return this.#panelsInstalled;
+  }
+
+  #reset(change: Partial<ViewState>): void {
+    this.viewer.set(change);
+    this.graph.scroller.focus({ preventScroll: true });
+  }
+
+  #showStatus(): void {
+    const { profile, progress, problem, pending } = this.viewer;
+    this.root.hidden = !profile && !progress && !problem;
+    this.root.classList.toggle("loaded", !!profile);
+    this.root.ariaBusy = `${pending > 0}`;
+    this.#fallback.hidden = !!profile;
+  }
+
+  #expand(): void {
+    this.#holder.style.height = `${this.#holder.offsetHeight}px`;
+    this.#dialog.append(this.root);
+    this.root.classList.add("full");
+    this.#dialog.showModal();
+    this.showPanels();
+    this.graph.scroller.focus();
+  }
+
+  #collapse(): void {
+    this.#holder.prepend(this.root);
+    this.#holder.style.height = "";
+    this.root.classList.remove("full");
+    this.showPanels();
+    this.#expandButton.focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,70 @@
+// index.html: one <perfold-graph> with all its panels, and the ways to give it a profile.
+import { defineElement, shellOf } from "../element/element.ts";
+import { installPanels } from "../panels/install.ts";
+import { menu } from "../panels/widgets.ts";
+import { adoptStyles, button, h, iconButton } from "../ui/dom.ts";
+import themeCss from "../ui/theme.css";
+import { formatFragment } from "./fragment.ts";
+import { acceptDrops, acceptPastes, filePicker } from "./input.ts";
+import pageCss from "./page.css";
+import { capturePage, writeSavedPage } from "./saved.ts";
+import { Session } from "./session.ts";
+import { welcome } from "./welcome.ts";
+
+const themeIcon = "M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11v11M10 3.5v9M11.8 5v6";
+
+const blankPage = capturePage();
+adoptStyles(document, themeCss + pageCss);
+defineElement(async () => installPanels);
+
+const graph = h("perfold-graph");
+const main = h("main", {}, h("h1", {}, "perfold"), graph);
+const shell = shellOf(graph);
+const { viewer } = shell;
+const session = new Session(shell);
+const receive = session.receive.bind(session);
+const chooseFile = filePicker(main, receive);
+
+function openMenu(): HTMLElement {
+  const item = (label: string, purpose: "profile" | "baseline") => {
+    const choose = () => {
+      element.open = false;
+      chooseFile(purpose);
+    };
+    return button(label, choose, { class: "item" });
+  };
+  const items = [item("Another profile…", "profile"), item("A baseline to compare…", "baseline")];
+  const element = menu("Open", ...items);
+  return element;
+}
+
+function switchTheme(): void {
+  const theme = viewer.dark ? "light" : "dark";
+  document.documentElement.style.colorScheme = theme;
+  graph.setAttribute("theme", theme);
+}
+
+shell.fillPage({
+  chooseFile,
+  swapSides: () => session.swapSides(),
+  save: (profile) =>
+    writeSavedPage(blankPage(), profile, {
+      title: shell.heading.textContent,
+      view: formatFragment({ state: viewer.state }),
+    }),
+});
+shell.places.actions.append(iconButton("Light or dark", themeIcon, switchTheme), openMenu());
+graph.setAttribute("panels", "all");
+graph.append(
+  welcome(
+    () => chooseFile("profile"),
+    () => session.openExample(),
+  ),
+);
+document.body.append(main);
+
+acceptDrops(receive);
+acceptPastes(receive);
+// The whole page is the graph's, so its keys work wherever the focus has fallen.
+addEventListener("keydown", (event) => event.target === document.body && shell.takeKey(event));
+session.start();

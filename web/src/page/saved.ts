@@ -1,0 +1,85 @@
+// An offline page is index.html with three tags before its first </head>. `perfold html` writes the
+// same tags, and docs/page.md describes them. Later releases must still read version 1.
+import { PerfoldError } from "../engine/errors.ts";
+import type { Profile } from "../engine/types.ts";
+import { h } from "../ui/dom.ts";
+import { type Fragment, parseFragment } from "./fragment.ts";
+
+const FORMAT_VERSION = 1;
+
+export interface SavedPage {
+  readonly title: string;
+  readonly fragment: Fragment;
+  readonly profile: Uint8Array;
+  readonly baseline?: Uint8Array;
+}
+
+function decode(base64: string): Uint8Array {
+  try {
+    const text = atob(base64);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    return bytes;
+  } catch {
+    throw new PerfoldError("corrupt", "The profile inside this page is damaged: export it again.");
+  }
+}
+
+async function encode(saved: Blob): Promise<string> {
+  const packed = await new Response(
+    saved.stream().pipeThrough(new CompressionStream("gzip")),
+  ).blob();
+  const reader = new FileReader();
+  await new Promise((resolve, reject) => {
+    reader.onload = resolve;
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(packed);
+  });
+  return (reader.result as string).split(",")[1] as string;
+}
+
+/** What `root`, this page or a parsed copy of another, has inside it, if anything. */
+export function readSavedPage(root: ParentNode): SavedPage | undefined {
+  const profile = root.querySelector<HTMLElement>("#perfold-profile");
+  if (!profile) return undefined;
+  const { version, title, view = "" } = profile.dataset;
+  if (Number(version) !== FORMAT_VERSION) {
+    const message = `This page was saved in format ${version}: open it with a later perfold.`;
+    throw new PerfoldError("unsupported", message);
+  }
+  const baseline = root.querySelector("#perfold-baseline");
+  return {
+    title: title || "Saved profile",
+    fragment: parseFragment(view),
+    profile: decode(profile.textContent),
+    baseline: baseline ? decode(baseline.textContent) : undefined,
+  };
+}
+
+/** Call it before anything changes the document: the result is index.html as it was built. */
+export function capturePage(): () => HTMLElement {
+  const blank = document.documentElement.cloneNode(false) as HTMLElement;
+  const head = document.head.cloneNode(false);
+  const parts = Array.from(document.head.querySelectorAll(":scope > :not([data-saved])"));
+  for (const part of parts) head.appendChild(part.cloneNode(true));
+  blank.append(head, document.body.cloneNode(true));
+  return () => blank.cloneNode(true) as HTMLElement;
+}
+
+export async function writeSavedPage(
+  page: HTMLElement,
+  profile: Profile,
+  { title, view }: { title: string; view: string },
+): Promise<Blob> {
+  const data = async (id: string, baseline: boolean) => {
+    const base64 = await encode(await profile.write({}, { format: "saved", baseline }));
+    return h("script", { "data-saved": true, type: "text/plain", id }, base64);
+  };
+  const policy = { "http-equiv": "Content-Security-Policy", content: "connect-src 'none'" };
+  const main = await data("perfold-profile", false);
+  Object.assign(main.dataset, { version: FORMAT_VERSION, title, view });
+  const tags: HTMLElement[] = [h("meta", { "data-saved": true, ...policy }), main];
+  if (profile.baselineLedger) tags.push(await data("perfold-baseline", true));
+  page.querySelector("head")?.append(...tags);
+  return new Blob(["<!DOCTYPE html>\n", page.outerHTML], { type: "text/html" });
+}

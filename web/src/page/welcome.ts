@@ -1,0 +1,59 @@
+import { copyableCommand } from "../ui/command.ts";
+import { button, h, icon } from "../ui/dom.ts";
+
+const lockIcon = "M4 7.5h8v6H4zM5.5 7.5V5a2.5 2.5 0 0 1 5 0v2.5";
+
+/** The page before there is a profile. */
+export function welcome(chooseFile: () => void, openExample: () => void): HTMLElement {
+  const flame = h("div", { class: "flame" }, ...Array.from({ length: 7 }, () => h("i")));
+  return h(
+    "div",
+    { class: "welcome" },
+    h("p", { class: "name", "aria-hidden": true }, "perfold"),
+    h("p", { class: "muted" }, "Flame graphs from Linux perf, with every sample accounted for."),
+    h(
+      "div",
+      { class: "drop-zone" },
+      flame,
+      h("h2", {}, "Drop the output of perf script here"),
+      h("p", { class: "muted" }, "Or paste it. Folded stacks, gzip and zstd work too."),
+      h("p", { class: "muted" }, "Drop two files to compare them."),
+      h(
+        "div",
+        { class: "choices" },
+        button("Choose a file", chooseFile, { class: "primary" }),
+        button("Open the example", openExample),
+      ),
+    ),
+    h("p", { class: "muted lead-in" }, "To record a profile:"),
+    copyableCommand("perf record -g -- ./your-program"),
+    copyableCommand("perf script -F +pid > profile.txt"),
+    h("p", { class: "muted promise" }, icon(lockIcon), "Nothing leaves this browser."),
+  );
+}
+
+/** Resolves to whether the reader agrees to fetch `urls`. */
+export function askToFetch(urls: readonly URL[]): Promise<boolean> {
+  return new Promise((resolve) => {
+    const hosts = [...new Set(urls.map((url) => url.host))].join(" and ");
+    const dialog = h(
+      "dialog",
+      { class: "themed consent", "aria-label": "Fetch from another site?" },
+      h("h2", {}, `Fetch a profile from ${hosts}?`),
+      h("p", {}, "This link names a file on another site, which will see the request."),
+      ...urls.map((url) => h("code", {}, url.href)),
+      h(
+        "div",
+        { class: "choices" },
+        button("Cancel", () => dialog.close()),
+        button("Fetch", () => dialog.close("fetch"), { class: "primary" }),
+      ),
+    );
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "fetch");
+    };
+    document.body.append(dialog);
+    dialog.showModal();
+  });
+}

@@ -1,0 +1,49 @@
+import type { Shell } from "../element/shell.ts";
+import { button, h, icon } from "../ui/dom.ts";
+import { withScene } from "./follow.ts";
+import { FunctionTable } from "./functions.ts";
+import { lockTable } from "./locks.ts";
+import { segments } from "./widgets.ts";
+
+type Tab = "function" | "dso" | "locks";
+
+/** The collapsible tables under the graph. */
+export function drawer(shell: Shell): HTMLElement {
+  const { viewer } = shell;
+  // On a small screen the graph needs all the room.
+  let open = innerHeight >= 640 && innerWidth >= 700;
+  let tab: Tab = "function";
+  const inSight = () => open && shell.shows("table");
+  const functions = new FunctionTable(viewer, () => inSight() && tab !== "locks");
+  const locks = lockTable(shell, () => inSight() && tab === "locks");
+  const tabs = segments<Tab>("Table", (chosen) => show(true, chosen));
+  const toggle = button(icon("M4.5 6.5L8 10l3.5-3.5"), () => show(!open, tab), { class: "toggle" });
+  toggle.append("Table");
+  const body = h("div", { class: "drawer-body" }, functions.element, locks.element);
+
+  function show(nowOpen: boolean, wanted: Tab): void {
+    const ledger = viewer.profile?.ledger;
+    const hasLocks = ledger?.weights.includes("lock-wait");
+    open = nowOpen;
+    tab = wanted === "locks" && !hasLocks ? "function" : wanted;
+    tabs.show(
+      { function: "Functions", dso: "Libraries", ...(hasLocks && { locks: "Locks" }) },
+      tab,
+    );
+    toggle.ariaExpanded = `${open}`;
+    body.hidden = tabs.element.hidden = !open;
+    functions.element.hidden = tab === "locks";
+    locks.element.hidden = locks.controls.hidden = !open || tab !== "locks";
+    if (tab === "locks") locks.update();
+    else functions.groupBy(tab);
+  }
+
+  let weight = "";
+  withScene(viewer, ({ state }) => {
+    const turnedToLocks = state.weight === "lock-wait" && weight !== state.weight;
+    weight = state.weight;
+    show(open, turnedToLocks ? "locks" : tab);
+  });
+  const head = h("div", { class: "row" }, toggle, tabs.element, locks.controls);
+  return h("div", { class: "drawer" }, head, body);
+}

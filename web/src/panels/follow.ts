@@ -1,0 +1,49 @@
+import type { Scene } from "../element/scene.ts";
+import type { Shell } from "../element/shell.ts";
+import type { Viewer } from "../element/viewer.ts";
+import type { Profile, Query } from "../engine/types.ts";
+
+/** Calls `show` now and whenever the graph or the look changes, while there is a graph. */
+export function withScene(viewer: Viewer, show: (scene: Scene, profile: Profile) => void) {
+  const update = () => {
+    if (viewer.scene && viewer.profile) show(viewer.scene, viewer.profile);
+  };
+  viewer.on("scene", update);
+  viewer.on("look", update);
+  update();
+  return update;
+}
+
+/** A wrapper that is hidden unless the element's `panels` attribute asks for `name`. */
+export function panel(shell: Shell, name: string, ...children: Node[]): HTMLElement {
+  const wrapper = document.createElement("div");
+  wrapper.className = "place";
+  wrapper.append(...children);
+  const update = () => wrapper.toggleAttribute("hidden", !shell.shows(name));
+  shell.viewer.on("look", update);
+  update();
+  return wrapper;
+}
+
+/**
+ * Keeps a panel's own question to the engine answered. It is asked after the graph is painted, and
+ * only when what `dependsOn` returns has changed; false means that the panel is not in sight.
+ * Returns a function to call when the panel's own settings change.
+ */
+export function keepAnswered(
+  viewer: Viewer,
+  dependsOn: (query: Query) => unknown,
+  ask: (profile: Profile, query: Query, scene: Scene) => Promise<void>,
+): () => void {
+  let answered = "";
+  const run = viewer.coalesced(async (profile, query) => {
+    const { scene } = viewer;
+    const inputs = dependsOn(query);
+    const question = JSON.stringify([viewer.edition, inputs]);
+    // If the state is ahead of the graph, the graph goes first and this is called again.
+    if (!inputs || question === answered || scene?.state !== viewer.state) return;
+    await ask(profile, query, scene);
+    answered = question;
+  });
+  return withScene(viewer, run);
+}

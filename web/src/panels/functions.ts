@@ -1,0 +1,214 @@
+import { changeSwatch, nameSwatch } from "../element/colors.ts";
+import type { Meter } from "../element/meter.ts";
+import type { Scene } from "../element/scene.ts";
+import type { Viewer } from "../element/viewer.ts";
+import type { Profile, Query, Sort, TableRow } from "../engine/types.ts";
+import { button, h } from "../ui/dom.ts";
+import { formatCount, formatPercent } from "../ui/format.ts";
+import { keepAnswered } from "./follow.ts";
+import { exactPattern } from "./patterns.ts";
+import { reshapeButtons } from "./reshape.ts";
+import { type Column, colorDot, dataTable, refill, rowButton, shareBar } from "./widgets.ts";
+
+const PAGE_ROWS = 100;
+const sides = {
+  self: { title: "Self", baseline: "baselineSelf" },
+  total: { title: "Total", baseline: "baselineTotal" },
+} as const;
+type Side = keyof typeof sides;
+
+function shareCell(meter: Meter, weight: number): HTMLElement {
+  return shareBar(formatPercent(meter.share(weight)), meter.share(weight));
+}
+
+function changeCell(meter: Meter, row: TableRow, side: Side): string {
+  return meter.change(row[side].weight, row[sides[side].baseline].weight);
+}
+
+function presence({ total, baselineTotal }: TableRow): string {
+  if (total.weight === 0) return "removed";
+  return baselineTotal.weight === 0 ? "added" : "";
+}
+
+/** Self and total for each function or library, and the callers and callees of the chosen one. */
+export class FunctionTable {
+  readonly element: HTMLElement;
+  readonly update: () => void;
+  readonly #viewer: Viewer;
+  readonly #list = h("div", { class: "pane list" });
+  readonly #relatives = h("div", { class: "pane relatives" });
+  #by: "function" | "dso" = "function";
+  /** Until the reader chooses: self weight, or in a comparison, its change. */
+  #order?: { sort: Sort; backwards: boolean };
+  #limit = PAGE_ROWS;
+  #chosen?: string;
+  /** Stands in for the chosen function until there is one. */
+  #first?: string;
+
+  constructor(viewer: Viewer, inSight: () => boolean) {
+    this.#viewer = viewer;
+    this.element = h("div", { class: "panes" }, this.#list, this.#relatives);
+    const updateList = keepAnswered(
+      viewer,
+      (query) =>
+        inSight() && [query, viewer.state.search, viewer.dark, this.#by, this.#order, this.#limit],
+      async (...question) => {
+        await this.#showList(...question);
+        updateRelatives();
+      },
+    );
+    const updateRelatives = keepAnswered(
+      viewer,
+      (query) => inSight() && [query, viewer.dark, this.#subject()],
+      (...question) => this.#showRelatives(...question),
+    );
+    this.update = () => {
+      updateList();
+      updateRelatives();
+    };
+    viewer.on("cursor", () => viewer.cursor?.depth && this.#choose(viewer.cursor.text));
+    viewer.on("load", () => this.#choose(undefined));
+  }
+
+  groupBy(by: "function" | "dso"): void {
+    this.#by = by;
+    this.#relatives.hidden = by === "dso";
+    this.update();
+  }
+
+  #subject(): string | undefined {
+    return this.#by === "function" ? (this.#chosen ?? this.#first) : undefined;
+  }
+
+  #choose(name: string | undefined): void {
+    this.#chosen = name;
+    this.#markChosen();
+    this.update();
+  }
+
+  #markChosen(): void {
+    for (const name of Array.from(this.#list.querySelectorAll<HTMLElement>("button.name"))) {
+      name.ariaPressed = `${name.dataset.key === this.#subject()}`;
+    }
+  }
+
+  #orderOf({ graph }: Scene): { sort: Sort; backwards: boolean } {
+    const { comparison } = graph.totals;
+    if (this.#order && (comparison || !this.#order.sort.endsWith("change"))) return this.#order;
+    return { sort: comparison ? "self-change" : "self", backwards: false };
+  }
+
+  #sortable(scene: Scene, title: string, sort: Sort): Pick<Column<TableRow>, "title" | "sorted"> {
+    const order = this.#orderOf(scene);
+    const active = order.sort === sort;
+    const choose = () => {
+      this.#order = { sort, backwards: active && !order.backwards };
+      this.update();
+    };
+    const direction = (sort === "name") === order.backwards ? "descending" : "ascending";
+    return {
+      title: button(title, choose, { "data-key": `sort ${sort}` }),
+      sorted: active ? direction : undefined,
+    };
+  }
+
+  #nameCell({ graph, meter }: Scene, row: TableRow): HTMLElement {
+    const { dark } = this.#viewer;
+    const { comparison } = graph.totals;
+    const swatch = comparison
+      ? changeSwatch(meter.relativeChange(row.total.weight, row.baselineTotal.weight), dark)
+      : nameSwatch(row.label, row.kinds, dark);
+    const name =
+      this.#by === "function"
+        ? rowButton(row.label, undefined, () => this.#choose(row.label))
+        : h("span", { class: "clip" }, row.label || "(none)");
+    const note = comparison ? presence(row) : row.dso.split("/").pop();
+    const tag = note && h("span", { class: comparison ? "tag" : "muted clip optional" }, note);
+    const dot = this.#by === "function" && colorDot(swatch.fill);
+    return h("div", { class: "named" }, dot, name, tag);
+  }
+
+  #sideColumns(scene: Scene, side: Side): (Column<TableRow> | false)[] {
+    const { meter } = scene;
+    const { title, baseline } = sides[side];
+    const weight: Column<TableRow> = {
+      ...this.#sortable(scene, title, side),
+      cell: (row) => meter.number(row[side].weight),
+    };
+    if (scene.graph.totals.comparison) {
+      const change = this.#sortable(scene, `${title} change`, `${side}-change`);
+      return [
+        { title: "Before", optional: true, cell: (row) => meter.number(row[baseline].weight) },
+        { ...weight, optional: true },
+        { ...change, cell: (row) => changeCell(meter, row, side) },
+      ];
+    }
+    return [
+      weight,
+      {
+        title: `${title} %`,
+        optional: side === "total",
+        cell: (r) => shareCell(meter, r[side].weight),
+      },
+      meter.hasCounts && {
+        title: meter.countTitle,
+        optional: true,
+        cell: (row) => formatCount(row[side].samples),
+      },
+    ];
+  }
+
+  async #showList(profile: Profile, query: Query, scene: Scene): Promise<void> {
+    const by = this.#by;
+    const names = by === "function" && scene.graph.matched ? scene.state.search : undefined;
+    const options = { by, names, limit: this.#limit, ...this.#orderOf(scene) };
+    const { rows, count } = await profile.table(query, options);
+    const title = by === "function" ? "Function" : "Library";
+    const columns = [
+      {
+        ...this.#sortable(scene, title, "name"),
+        text: true,
+        cell: (row: TableRow) => this.#nameCell(scene, row),
+      },
+      ...this.#sideColumns(scene, "self"),
+      ...this.#sideColumns(scene, "total"),
+    ];
+    const showMore = () => {
+      this.#limit *= 4;
+      this.update();
+    };
+    const moreLabel = `Showing ${formatCount(rows.length)} of ${formatCount(count)}. Show more`;
+    const more = count > rows.length && button(moreLabel, showMore, { class: "item" });
+    refill(this.#list, dataTable(`${title} table`, columns, rows), more);
+    this.#first = rows[0]?.label;
+    this.#markChosen();
+  }
+
+  async #showRelatives(profile: Profile, query: Query, scene: Scene): Promise<void> {
+    const name = this.#subject();
+    if (name === undefined) return refill(this.#relatives);
+    const { meter } = scene;
+    const table = async (title: string, by: "caller" | "callee") => {
+      const options = { by, names: { name }, sort: "total", limit: PAGE_ROWS } as const;
+      const { rows } = await profile.table(query, options);
+      const columns: Column<TableRow>[] = [
+        { title, text: true, cell: (row) => this.#nameCell(scene, row) },
+        { title: meter.weightTitle, cell: (row) => meter.number(row.total.weight) },
+        scene.graph.totals.comparison
+          ? { title: "Change", cell: (row) => changeCell(meter, row, "total") }
+          : { title: "Share", cell: (row) => shareCell(meter, row.total.weight) },
+      ];
+      const none = h("p", { class: "muted" }, `No ${title.toLowerCase()}`);
+      return rows.length > 0 ? dataTable(title, columns, rows) : none;
+    };
+    const tables = [await table("Callers", "caller"), await table("Callees", "callee")];
+    const actions = reshapeButtons(this.#viewer, () => exactPattern(name));
+    const head = h(
+      "div",
+      { class: "subject" },
+      h("b", { class: "clip", title: name }, name),
+      actions,
+    );
+    refill(this.#relatives, head, ...tables);
+  }
+}

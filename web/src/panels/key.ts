@@ -1,0 +1,2 @@
+/** Where perfold-panels.js, a classic script, leaves its function for perfold-graph.js. */
+export const panelsKey = Symbol.for("perfold.panels");

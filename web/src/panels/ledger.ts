@@ -1,0 +1,174 @@
+import type { Scene } from "../element/scene.ts";
+import type { Shell } from "../element/shell.ts";
+import { isWait } from "../element/state.ts";
+import type { Ledger, Profile, ProfileEvent, Totals, WaitCounts } from "../engine/types.ts";
+import { button, type Child, fill, h, icon } from "../ui/dom.ts";
+import { countOf, formatBytes, formatCount, formatDuration } from "../ui/format.ts";
+import { withScene } from "./follow.ts";
+import { weightLabels } from "./toolbar.ts";
+import { dataTable, showDialog } from "./widgets.ts";
+
+const soundIcon = "M3.5 8.5l3 3 6-7";
+const warningIcon = "M8 2.5l6 11H2zM8 7v2.5M8 11.5v.01";
+
+function waitsOf(ledger: Ledger): Record<string, WaitCounts> {
+  const { lockWaits, offCpuWaits, syscallWaits } = ledger;
+  return { "lock-wait": lockWaits, "off-cpu": offCpuWaits, "syscall-time": syscallWaits };
+}
+
+function unmatched(waits: WaitCounts | undefined): number {
+  return waits ? waits.neverEnded + waits.neverBegan + waits.untimed : 0;
+}
+
+function otherEvents({ events }: Ledger, { shownEvents }: Totals): string {
+  const others = events.filter((_, index) => !shownEvents.includes(index));
+  const families = new Set(others.map((event) => event.family));
+  const [only] = others.length === 1 ? [others[0]?.name] : families;
+  const apart = families.size === 1 && !shownEvents.some((i) => events[i]?.family === only);
+  return (apart && only) || "other events";
+}
+
+/** "1,100 samples read, 723 shown, 377 in page-faults, 0 lines skipped". */
+function summary(ledger: Ledger, { state, graph: { totals } }: Scene): string {
+  const optional = (count: number, text: string) => count > 0 && `${formatCount(count)} ${text}`;
+  const noun = ledger.events.every((event) => event.folded) ? "stack" : "sample";
+  const shown = isWait(state)
+    ? [
+        `${countOf(totals.shown.samples, "wait")} shown`,
+        optional(unmatched(waitsOf(ledger)[state.weight]), "unmatched"),
+      ]
+    : [
+        `${formatCount(totals.shown.samples)} shown`,
+        optional(totals.otherEventSamples, `in ${otherEvents(ledger, totals)}`),
+      ];
+  const parts = [
+    `${countOf(ledger.samples, noun)} read`,
+    ...shown,
+    optional(totals.filteredSamples, "filtered out"),
+    optional(ledger.rejectedSamples, "rejected"),
+    optional(ledger.lostEvents, "lost by perf"),
+    `${countOf(ledger.unparsedLines, "line")} skipped`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+/** What the reader should know without having to open the ledger. */
+function warnings({ ledger, baselineLedger }: Profile, totals: Totals): string[] {
+  const baselineGaps = baselineLedger && gaps(baselineLedger).length > 0;
+  const sentences = [
+    ...ledger.hints,
+    ledger.cutInputs > 0 && "The input ends inside a line, so it was probably cut short.",
+    baselineGaps && "Part of the baseline was left out: see the ledger.",
+    totals.overlappingEvents && "These events can count the same occurrence twice: pick just one.",
+    ...totals.unknownLocks.map((lock) => `No lock is named ${lock}, so that filter is ignored.`),
+  ];
+  return sentences.filter((sentence) => typeof sentence === "string");
+}
+
+function gaps(ledger: Ledger): [string, number][] {
+  const counts: [string, number][] = [
+    ["Lines not understood", ledger.unparsedLines],
+    ["Samples rejected", ledger.rejectedSamples],
+    ["Files cut short", ledger.cutInputs],
+    ["Events lost by perf", ledger.lostEvents],
+    ["Chunks lost by perf", ledger.lostChunks],
+    ["Call chains never completed", ledger.unfinishedChains],
+    ["Weights rounded", ledger.roundedWeights],
+  ];
+  return counts.filter(([, count]) => count > 0);
+}
+
+function eventsTable({ events }: Ledger, shownEvents?: readonly number[]): HTMLElement {
+  const weight = (event: ProfileEvent) =>
+    event.unit === "nanoseconds" ? formatDuration(event.weight) : formatCount(event.weight);
+  const name = (event: ProfileEvent) => event.name || (event.folded ? "folded text" : "unnamed");
+  return dataTable<ProfileEvent>(
+    "Events",
+    [
+      { title: "Event", text: true, cell: name },
+      { title: "Samples", cell: (event) => formatCount(event.samples) },
+      { title: "Weight", cell: weight },
+      !!shownEvents && {
+        title: "In the graph",
+        cell: (event) => (shownEvents.includes(events.indexOf(event)) ? "yes" : "left out"),
+      },
+    ],
+    events,
+  );
+}
+
+function waitsTable(ledger: Ledger): Child {
+  const rows = Object.entries(waitsOf(ledger)).filter(([, w]) => w.paired + unmatched(w) > 0);
+  const count = (title: string, key: keyof WaitCounts) => ({
+    title,
+    cell: ([, waits]: [string, WaitCounts]) => formatCount(waits[key]),
+  });
+  const table = dataTable(
+    "Waits",
+    [
+      { title: "Wait", text: true, cell: ([key]) => weightLabels[key as "off-cpu"] },
+      count("Paired", "paired"),
+      { title: "Time", cell: ([, waits]) => formatDuration(waits.weightNs) },
+      count("No end", "neverEnded"),
+      count("No start", "neverBegan"),
+      count("No time", "untimed"),
+    ],
+    rows,
+  );
+  return rows.length > 0 && table;
+}
+
+function leftOut(ledger: Ledger): Child[] {
+  const counts = gaps(ledger);
+  if (counts.length === 0) return [h("p", {}, "Every line was understood, and nothing was lost.")];
+  const notes = ledger.notes.map(({ input, line, reason, text }) => {
+    const place = ledger.inputs > 1 ? `File ${input + 1}, line ${line}` : `Line ${line}`;
+    return h("li", {}, `${place}: ${reason}`, text && h("code", {}, text));
+  });
+  const table = dataTable(
+    "Left out",
+    [
+      { title: "Left out", text: true, cell: ([label]) => label },
+      { title: "Count", cell: ([, count]) => formatCount(count) },
+    ],
+    counts,
+  );
+  return [table, notes.length > 0 && h("ul", { class: "notes" }, ...notes)];
+}
+
+function account(ledger: Ledger, shownEvents?: readonly number[]): Child[] {
+  const size = `${formatBytes(ledger.bytes)} in ${countOf(ledger.lines, "line")}`;
+  const span = ledger.time && !ledger.deltaTimes ? ledger.time.durationNs : 0;
+  return [
+    h("p", { class: "muted" }, span ? `${size}, recorded over ${formatDuration(span)}` : size),
+    eventsTable(ledger, shownEvents),
+    waitsTable(ledger),
+    ...leftOut(ledger),
+    ...ledger.hints.map((hint) => h("p", { class: "warning" }, hint)),
+  ];
+}
+
+/** The permanent line that opens the ledger, and the warnings that go under it. */
+export function ledgerLine({ viewer, root }: Shell): { line: HTMLElement; notices: HTMLElement } {
+  const open = () => {
+    if (!viewer.profile || !viewer.scene) return;
+    const { ledger, baselineLedger } = viewer.profile;
+    showDialog(
+      root,
+      "What became of the input",
+      h("p", {}, `${summary(ledger, viewer.scene)}.`),
+      ...account(ledger, viewer.scene.graph.totals.shownEvents),
+      ...(baselineLedger ? [h("h3", {}, "Baseline"), ...account(baselineLedger)] : []),
+    );
+  };
+  const line = button("", open, { class: "ledger", "aria-haspopup": "dialog" });
+  const notices = h("div", { class: "notices" });
+  withScene(viewer, (scene, profile) => {
+    const sound = gaps(profile.ledger).length === 0;
+    line.classList.toggle("unsound", !sound);
+    fill(line, icon(sound ? soundIcon : warningIcon), summary(profile.ledger, scene));
+    const sentences = warnings(profile, scene.graph.totals);
+    fill(notices, ...sentences.map((sentence) => h("p", { class: "warning" }, sentence)));
+  });
+  return { line, notices };
+}

@@ -1,0 +1,50 @@
+import { changeSwatch, kindColor, kindColors, nameSwatch } from "../element/colors.ts";
+import type { Scene } from "../element/scene.ts";
+import type { Shell } from "../element/shell.ts";
+import { button, fill, h } from "../ui/dom.ts";
+import { withScene } from "./follow.ts";
+import { checkbox, colorDot } from "./widgets.ts";
+
+const changes: [string, number][] = [
+  ["− removed", -1],
+  ["less", -0.45],
+  ["same", 0],
+  ["more", 0.45],
+  ["+ added", 1],
+];
+
+function entries({ graph }: Scene, dark: boolean): [string, string][] {
+  if (graph.totals.comparison) {
+    return changes.map(([label, change]) => [label, changeSwatch(change, dark).fill]);
+  }
+  const present = new Set(Array.from(new Set(graph.boxes.kinds), kindColor));
+  const shown = kindColors.filter((color) => present.has(color)).reverse();
+  return shown.map(({ label, kinds }) => [label, nameSwatch("", kinds, dark).fill]);
+}
+
+/** What the colours in sight mean. */
+export function legend({ viewer }: Shell): HTMLElement {
+  const element = h("ul", { class: "legend", "aria-label": "Legend" });
+  withScene(viewer, (scene) => {
+    const items = entries(scene, viewer.dark);
+    fill(element, ...items.map(([label, color]) => h("li", {}, colorDot(color), label)));
+  });
+  return element;
+}
+
+export function comparisonControls({ viewer, page }: Shell): HTMLElement {
+  const normalize = checkbox("Normalise", (checked) => viewer.set({ normalize: checked }));
+  normalize.element.title = "Compare shares of each side's total, not weights";
+  const swap = button("Swap sides", () => {
+    const { time, "baseline-time": baselineTime } = viewer.state;
+    if (viewer.profile?.baselineLedger) page?.swapSides();
+    else viewer.set({ time: baselineTime, "baseline-time": time });
+  });
+  const element = h("div", { class: "buttons" }, normalize.element, swap);
+  withScene(viewer, ({ graph, state }, { baselineLedger }) => {
+    element.hidden = !graph.totals.comparison;
+    normalize.input.checked = state.normalize;
+    swap.hidden = baselineLedger ? !page : !state.time || !state["baseline-time"];
+  });
+  return element;
+}

@@ -1,0 +1,70 @@
+import type { Shell } from "../element/shell.ts";
+import type { ViewState } from "../element/state.ts";
+import type { Viewer } from "../element/viewer.ts";
+import type { LockGrouping, LockRow, Query } from "../engine/types.ts";
+import { button, h } from "../ui/dom.ts";
+import { formatCount, formatDuration } from "../ui/format.ts";
+import { keepAnswered } from "./follow.ts";
+import { type Column, dataTable, refill, rowButton, segments } from "./widgets.ts";
+
+const MAX_ROWS = 500;
+const groupings = { caller: "By caller", thread: "By thread", address: "By lock" };
+
+function filterOf(by: LockGrouping, row: LockRow): Partial<ViewState> {
+  if (by === "thread") return { tid: [`${row.tid ?? "none"}`] };
+  if (by === "address") return { lock: [row.address || row.label] };
+  return { "lock-caller": [row.label] };
+}
+
+/** The table keeps all its rows while one of them filters the graph. */
+function unfiltered(query: Query, by: LockGrouping): Query {
+  const own = { caller: "lockCallers", thread: "tids", address: "locks" }[by];
+  return { ...query, selection: { ...query.selection, weight: "lock-wait", [own]: [] } };
+}
+
+function labelOf(by: LockGrouping, { label, tid, address }: LockRow): string {
+  if (by === "thread") return tid === null ? label : `${label} (${tid})`;
+  return (by === "address" ? `${address} ${label}`.trim() : label) || "unknown";
+}
+
+function lockColumns(viewer: Viewer, by: LockGrouping): (Column<LockRow> | false)[] {
+  const name = (row: LockRow) => {
+    const filter = filterOf(by, row);
+    const [key] = Object.keys(filter) as ["lock"];
+    const chosen = `${viewer.state[key]}` === `${filter[key]}`;
+    const toggle = () => viewer.set(chosen ? { [key]: [] } : { ...filter, weight: "lock-wait" });
+    return h("div", { class: "named" }, rowButton(labelOf(by, row), chosen, toggle));
+  };
+  return [
+    { title: { caller: "Caller", thread: "Thread", address: "Lock" }[by], text: true, cell: name },
+    by !== "thread" && { title: "Type", optional: true, cell: (row) => row.type },
+    { title: "Contended", cell: (row) => formatCount(row.contended) },
+    { title: "Total wait", sorted: "descending", cell: (row) => formatDuration(row.totalNs) },
+    { title: "Max wait", optional: true, cell: (row) => formatDuration(row.maxNs) },
+    { title: "Average wait", optional: true, cell: (row) => formatDuration(row.averageNs) },
+  ];
+}
+
+/** What `perf lock contention` prints. Choosing a row filters the graph. */
+export function lockTable({ viewer, page }: Shell, inSight: () => boolean) {
+  let by: LockGrouping = "caller";
+  const element = h("div", { class: "pane" });
+  const update = keepAnswered(
+    viewer,
+    (query) => inSight() && [query, by],
+    async (profile, query) => {
+      const asked = by;
+      const { rows } = await profile.locks(unfiltered(query, asked), { by, limit: MAX_ROWS });
+      refill(element, dataTable("Lock table", lockColumns(viewer, asked), rows));
+    },
+  );
+  const tabs = segments<LockGrouping>("Group locks", (chosen) => {
+    by = chosen;
+    tabs.show(groupings, by);
+    update();
+  });
+  tabs.show(groupings, by);
+  const title = "Choose a copy of /proc/kallsyms, or a System.map";
+  const name = page && button("Name locks…", () => page.chooseFile("kallsyms"), { title });
+  return { element, update, controls: h("div", { class: "buttons" }, tabs.element, name) };
+}

@@ -1,0 +1,95 @@
+import type { Scene } from "../element/scene.ts";
+import type { Viewer } from "../element/viewer.ts";
+import type { TableRow } from "../engine/types.ts";
+import { h } from "../ui/dom.ts";
+import { formatCount } from "../ui/format.ts";
+import { keepAnswered } from "./follow.ts";
+import { toggleItem } from "./reshape.ts";
+import { type Column, checkbox, dataTable, menu, refill, segments, shareBar } from "./widgets.ts";
+
+const MAX_CHOICES = 500;
+
+export const pickers = {
+  tid: { by: "thread", label: "Thread" },
+  pid: { by: "process", label: "Process" },
+  comm: { by: "comm", label: "Name" },
+  cpu: { by: "cpu", label: "CPU" },
+  vm: { by: "vm", label: "VM" },
+  vcpu: { by: "vcpu", label: "vCPU" },
+} as const;
+type PickerKey = keyof typeof pickers;
+
+/** What an id in the state stands for. */
+export function idLabel(key: string, id: string): string {
+  if (id !== "none" || key === "comm") return id || "(no name)";
+  return key === "vm" ? "host" : "not printed";
+}
+
+function stateValue(key: PickerKey, row: TableRow): string {
+  return key === "comm" ? row.label : `${row.id ?? "none"}`;
+}
+
+function choiceLabel(key: PickerKey, row: TableRow): string {
+  const id = idLabel(key, stateValue(key, row));
+  if (key === "tid" || key === "pid") return `${row.label} (${id})`;
+  return key === "comm" || row.id === null ? id : `${pickers[key].label} ${id}`;
+}
+
+function choicesTable(viewer: Viewer, { meter }: Scene, key: PickerKey, rows: readonly TableRow[]) {
+  const largest = rows[0]?.total.weight || 1;
+  const choice = (row: TableRow) => {
+    const value = stateValue(key, row);
+    const box = checkbox(choiceLabel(key, row), (on) => toggleItem(viewer, key, value, on));
+    box.input.checked = viewer.state[key].includes(value);
+    box.input.dataset.key = value;
+    return box.element;
+  };
+  const columns: (Column<TableRow> | false)[] = [
+    { title: pickers[key].label, text: true, cell: choice },
+    meter.hasCounts && { title: meter.countTitle, cell: (row) => formatCount(row.total.samples) },
+    {
+      title: meter.weightTitle,
+      cell: ({ total }) => shareBar(meter.number(total.weight), total.weight / largest),
+    },
+  ];
+  return dataTable(`${pickers[key].label} picker`, columns, rows);
+}
+
+/** Threads, processes, CPUs and guests, each with what it amounts to. None ticked means all. */
+export function threadsMenu(viewer: Viewer): HTMLElement {
+  let tables = new Map<PickerKey, readonly TableRow[]>();
+  let chosen: PickerKey = "tid";
+  const list = h("div", { class: "choices" });
+  const show = (key: PickerKey) => {
+    const [first = "comm"] = tables.keys();
+    chosen = tables.has(key) ? key : first;
+    const labels = Array.from(tables.keys(), (other) => [other, pickers[other].label]);
+    tabs.show(Object.fromEntries(labels), chosen);
+    tabs.element.hidden = tables.size === 0;
+    const rows = tables.get(chosen);
+    const none = h("p", { class: "muted" }, "These samples name no threads.");
+    refill(list, rows && viewer.scene ? choicesTable(viewer, viewer.scene, chosen, rows) : none);
+  };
+  const tabs = segments("Pick by", show);
+  const element = menu("Threads", tabs.element, list);
+
+  const update = keepAnswered(
+    viewer,
+    (query) => element.open && query,
+    async (profile, query) => {
+      const found = new Map<PickerKey, readonly TableRow[]>();
+      for (const key of Object.keys(pickers) as PickerKey[]) {
+        // Two recordings share names, but not thread or process ids.
+        if (profile.baselineLedger && (key === "tid" || key === "pid")) continue;
+        const options = { by: pickers[key].by, forPicker: true, limit: MAX_CHOICES };
+        const { rows } = await profile.table(query, { ...options, sort: "total" });
+        if (rows.some((row) => (key === "comm" ? row.label : row.id !== null)))
+          found.set(key, rows);
+      }
+      tables = found;
+      show(chosen);
+    },
+  );
+  element.addEventListener("toggle", update);
+  return element;
+}

@@ -1,0 +1,59 @@
+import { rangeSelection } from "../element/query.ts";
+import type { Viewer } from "../element/viewer.ts";
+import type { Ledger } from "../engine/types.ts";
+import { button, h } from "../ui/dom.ts";
+import { withScene } from "./follow.ts";
+import { formatSeconds } from "./time-grid.ts";
+
+// People read times from the first sample. The state keeps them on perf's clock, as `--time` does.
+
+/** A range for the state, from nanoseconds since the first sample. */
+export function rangeText(ledger: Ledger, ...ends: (number | undefined)[]): string {
+  if (ends.every((ns) => ns === undefined)) return "";
+  const start = ledger.time?.startSeconds ?? 0;
+  return ends.map((ns) => (ns === undefined ? "" : formatSeconds(start + ns / 1e9))).join(",");
+}
+
+function endsInSeconds(range: string, ledger: Ledger): string[] {
+  const { fromNs, toNs } = rangeSelection(range, ledger);
+  return [fromNs, toNs].map((ns) => (ns === undefined ? "" : formatSeconds(ns / 1e9)));
+}
+
+export function describeRange(range: string, ledger: Ledger): string {
+  const [from, to] = endsInSeconds(range, ledger);
+  return to ? `${from || 0} to ${to} s` : `from ${from || 0} s`;
+}
+
+/** The range as two fields, for exact times and for the keyboard. */
+export function rangeFields(viewer: Viewer): HTMLElement {
+  const apply = () => {
+    const ends = fields.map(({ value }) => (value ? Math.max(0, Number(value)) * 1e9 : undefined));
+    if (viewer.profile) viewer.set({ time: rangeText(viewer.profile.ledger, ...ends) });
+  };
+  const field = (label: string) =>
+    h("input", { class: "field", type: "number", min: 0, step: "any", "aria-label": label });
+  const from = field("From, in seconds");
+  const to = field("To, in seconds");
+  const fields = [from, to];
+  for (const input of fields) input.onchange = apply;
+  const compare = button(
+    "Use as baseline",
+    () => viewer.set({ "baseline-time": viewer.state.time, time: "" }),
+    { title: "Then choose the range to compare with it" },
+  );
+  let shown: string | undefined;
+  withScene(viewer, ({ state }, { ledger, baselineLedger }) => {
+    compare.hidden = !state.time || !!baselineLedger || !!state["baseline-time"];
+    from.placeholder = "0";
+    to.placeholder = ((ledger.time?.durationNs ?? 0) / 1e9).toFixed(3);
+    // Leave alone what is being typed into one field while the other takes effect.
+    if (state.time === shown) return;
+    shown = state.time;
+    endsInSeconds(state.time, ledger).forEach((value, end) => {
+      const input = fields[end] as HTMLInputElement;
+      if (value || !input.matches(":focus")) input.value = value;
+    });
+  });
+  const unit = h("span", { class: "muted" }, "s");
+  return h("div", { class: "range" }, compare, from, h("span", { class: "muted" }, "to"), to, unit);
+}

@@ -1,0 +1,151 @@
+import { rangeSelection } from "../element/query.ts";
+import type { Shell } from "../element/shell.ts";
+import type { AmountColumns, Ledger, Profile, Query } from "../engine/types.ts";
+import { h } from "../ui/dom.ts";
+import { countOf } from "../ui/format.ts";
+import { keepAnswered, withScene } from "./follow.ts";
+import { cellAt, formatSeconds, heatMapGrid, type TimeGrid, timelineGrid } from "./time-grid.ts";
+import { AXIS_HEIGHT, paintTime } from "./time-paint.ts";
+import { rangeFields, rangeText } from "./time-range.ts";
+import { segments } from "./widgets.ts";
+
+const modes = { timeline: "Timeline", "heat-map": "Heat map" };
+type Mode = keyof typeof modes;
+
+function durationOf(ledger: Ledger): number {
+  return ledger.deltaTimes ? 0 : (ledger.time?.durationNs ?? 0);
+}
+
+/** The samples over time, as bars or as a heat map. Dragging chooses a range. */
+export class Timeline {
+  readonly element: HTMLElement;
+  readonly controls: HTMLElement;
+  readonly #shell: Shell;
+  readonly #canvas = h("canvas", { role: "img", "aria-label": "Samples over time" });
+  readonly #readout = h("span", { class: "readout", hidden: true });
+  #mode: Mode = "timeline";
+  #data?: { grid: TimeGrid; spans: AmountColumns };
+  #drag?: { firstCell: number; key: "time" | "baseline-time"; moved: boolean };
+
+  constructor(shell: Shell) {
+    this.#shell = shell;
+    const { viewer } = shell;
+    const tabs = segments<Mode>("Time view", (mode) => {
+      this.#mode = mode;
+      tabs.show(modes, mode);
+      update();
+    });
+    tabs.show(modes, this.#mode);
+    this.controls = h("div", { class: "time-controls" }, rangeFields(viewer), tabs.element);
+    this.element = h("div", { class: "timeline" }, this.#canvas, this.#readout);
+
+    withScene(viewer, (_, { ledger }) => {
+      this.element.hidden = this.controls.hidden = durationOf(ledger) === 0;
+      this.#paint();
+    });
+    const update = keepAnswered(
+      viewer,
+      (query) => this.#dependencies(query),
+      (profile, query) => this.#ask(profile, query),
+    );
+    new ResizeObserver(() => {
+      this.#paint();
+      update();
+    }).observe(this.#canvas);
+    this.#listenToPointer();
+  }
+
+  #grid(ledger: Ledger): TimeGrid {
+    const width = this.#canvas.clientWidth;
+    if (this.#mode === "heat-map") return heatMapGrid(durationOf(ledger), width);
+    return timelineGrid(durationOf(ledger), ledger.samples, width);
+  }
+
+  /** Not the ranges, so dragging asks only for the graph. */
+  #dependencies({ selection, shape }: Query): unknown {
+    const ledger = this.#shell.viewer.profile?.ledger;
+    if (!ledger || this.#canvas.clientWidth === 0) return false;
+    return [this.#grid(ledger), shape, { ...selection, fromNs: 0, toNs: 0 }];
+  }
+
+  async #ask(profile: Profile, query: Query): Promise<void> {
+    const grid = this.#grid(profile.ledger);
+    const options = { fromNs: 0, stepNs: grid.stepNs, count: grid.columns * grid.rows };
+    this.#data = { grid, spans: await profile.timeline(query, options) };
+    this.element.classList.toggle("heat-map", grid.rows > 1);
+    this.#paint();
+  }
+
+  #paint(): void {
+    const { profile, state, dark } = this.#shell.viewer;
+    if (!profile || !this.#data || this.#canvas.clientWidth === 0) return;
+    const baselineTime = !profile.baselineLedger && state["baseline-time"];
+    paintTime(this.#canvas, {
+      grid: this.#data.grid,
+      weights: this.#data.spans.weight,
+      range: rangeSelection(state.time, profile.ledger),
+      baselineRange: baselineTime ? rangeSelection(baselineTime, profile.ledger) : undefined,
+      dark,
+    });
+  }
+
+  #cellUnder(event: PointerEvent): number {
+    const { left, top, width, height } = this.#canvas.getBoundingClientRect();
+    const y = (event.clientY - top) / (height - AXIS_HEIGHT);
+    return this.#data ? cellAt(this.#data.grid, (event.clientX - left) / width, y) : 0;
+  }
+
+  #listenToPointer(): void {
+    const canvas = this.#canvas;
+    const { viewer } = this.#shell;
+    canvas.onpointerdown = (event) => {
+      if (event.button !== 0) return;
+      canvas.setPointerCapture(event.pointerId);
+      const key = event.shiftKey && !viewer.profile?.baselineLedger ? "baseline-time" : "time";
+      this.#drag = { firstCell: this.#cellUnder(event), key, moved: false };
+    };
+    canvas.onpointermove = (event) => {
+      const cell = this.#cellUnder(event);
+      this.#showReadout(cell, event.offsetX);
+      if (this.#drag && (this.#drag.moved || cell !== this.#drag.firstCell)) this.#dragTo(cell);
+    };
+    // A click clears the range, or if there is none, chooses the one span under it.
+    canvas.onpointerup = () => {
+      const drag = this.#drag;
+      if (!drag || drag.moved) return;
+      if (viewer.state[drag.key]) viewer.set({ [drag.key]: "" });
+      else this.#dragTo(drag.firstCell);
+    };
+    canvas.onlostpointercapture = () => {
+      this.#drag = undefined;
+    };
+    canvas.onpointerleave = () => {
+      this.#readout.hidden = true;
+    };
+  }
+
+  #dragTo(cell: number): void {
+    const { viewer } = this.#shell;
+    if (!this.#drag || !this.#data || !viewer.profile) return;
+    const { firstCell, key, moved } = this.#drag;
+    const { stepNs } = this.#data.grid;
+    const fromNs = Math.min(firstCell, cell) * stepNs;
+    const toNs = (Math.max(firstCell, cell) + 1) * stepNs;
+    this.#drag.moved = true;
+    viewer.set({ [key]: rangeText(viewer.profile.ledger, fromNs, toNs) }, moved);
+    this.#paint();
+  }
+
+  #showReadout(cell: number, x: number): void {
+    const meter = this.#shell.viewer.scene?.meter;
+    if (!meter || !this.#data) return;
+    const { grid, spans } = this.#data;
+    const [from, to] = [cell, cell + 1].map((edge) => formatSeconds((edge * grid.stepNs) / 1e9));
+    const count = meter.hasCounts ? `, ${countOf(spans.samples[cell] ?? 0, meter.noun)}` : "";
+    const readout = this.#readout;
+    readout.textContent = `${from} to ${to} s: ${meter.weight(spans.weight[cell] ?? 0)}${count}`;
+    readout.hidden = false;
+    const room = this.#canvas.clientWidth - readout.offsetWidth;
+    readout.style.left = `${Math.max(0, Math.min(x - readout.offsetWidth / 2, room))}px`;
+  }
+}

@@ -1,7 +1,7 @@
 // Opens whatever a caller may pass as a Blob or a stream of chunks.
 import { cancelled, messageOf, PerfoldError } from "./errors.ts";
 import { policySource, underPolicy } from "./policy.ts";
-import type { Input, Pull } from "./read.ts";
+import { type Input, type Pull, pullReader } from "./read.ts";
 import type { LoadOptions, Source } from "./types.ts";
 
 interface OpenInput extends Input {
@@ -24,7 +24,7 @@ function unreachable(url: URL): PerfoldError {
 function pullStream(stream: ReadableStream<Uint8Array>, closed: AbortSignal): Pull {
   const reader = stream.getReader();
   closed.addEventListener("abort", () => reader.cancel().catch(() => {}));
-  return async () => (await reader.read()).value ?? null;
+  return pullReader(reader);
 }
 
 function pullIterable(iterable: AsyncIterable<Uint8Array | string>, closed: AbortSignal): Pull {

@@ -72,6 +72,8 @@ export interface Exports {
   pf_writer_read(writer: Pointer, buffer: Pointer, capacity: number, length: Pointer): Status;
   pf_writer_folded(workspace: Pointer, view: Pointer, options: Pointer, out: Pointer): Status;
   pf_writer_saved(workspace: Pointer, profile: Pointer, out: Pointer): Status;
+
+  // The small build lacks these.
   pf_svg_options_problem(options: Pointer): Pointer;
   pf_writer_svg(workspace: Pointer, view: Pointer, options: Pointer, out: Pointer): Status;
   pf_writer_pprof(workspace: Pointer, view: Pointer, out: Pointer): Status;

@@ -103,9 +103,14 @@ export class Heap {
     return this.#originals.get(text) ?? encoder.encode(text);
   }
 
+  /** The bytes of a pf_slice, until the memory next grows. */
+  slice(at: Pointer): Uint8Array {
+    const { ptr, len } = this.read<{ ptr: Pointer; len: number }>("pf_slice", at);
+    return this.bytes.subarray(ptr, ptr + len);
+  }
+
   #decode(slice: Pointer): string {
-    const { ptr, len } = this.read<{ ptr: Pointer; len: number }>("pf_slice", slice);
-    const bytes = this.bytes.subarray(ptr, ptr + len);
+    const bytes = this.slice(slice);
     const text = decoder.decode(bytes);
     if (text.includes(REPLACEMENT)) this.#originals.set(text, bytes.slice());
     return text;

@@ -39,6 +39,7 @@ type RawLedger = Omit<Ledger, "time" | "formats" | "events" | "weights" | "notes
 
 export class Reader {
   pointer: Pointer = 0;
+  keep: ReadOptions["keep"];
   readonly workspace: Workspace;
   readonly #heap: Heap;
   readonly #arena: Arena;
@@ -53,6 +54,7 @@ export class Reader {
 
   /** Begins a new profile in the memory of the last one. */
   start({ format, rootFirst, factor, keep = DEFAULT_DETAILS }: ReadOptions): void {
+    this.keep = keep;
     const options = this.#arena.struct("pf_profile_options", {
       format: enumValue(FORMATS, format),
       keep: keep.reduce((flags, detail) => flags | (1 << enumValue(DETAILS, detail)), 0),

@@ -72,6 +72,25 @@ export class Session {
     for (const kept of this.#views) kept.selectionKey = undefined;
   }
 
+  canWrite(format: api.OutputFormat): boolean {
+    return `pf_writer_${format}` in this.#heap.c;
+  }
+
+  /** The same profiles in an instance of another build of the module. */
+  async copy(module: WebAssembly.Module): Promise<Session> {
+    const copy = await Session.open(module, this.#heap.limitBytes);
+    const refill = async (reader: Reader, from: Reader) => {
+      reader.start({ keep: from.keep });
+      for (const chunk of readWriter(this.#arena, this.#savedWriter(from))) reader.feed(chunk);
+      reader.finish();
+    };
+    const baseline = this.#baseline;
+    await refill(copy.profile, this.profile);
+    if (baseline) await copy.setBaseline((reader) => refill(reader, baseline));
+    copy.setKallsyms(this.#heap.slice(this.#kallsyms));
+    return copy;
+  }
+
   /** What a Matcher for queries with this naming must match against. */
   nameTexts(naming?: api.Naming): string[] {
     return this.#named(naming).texts();
@@ -111,7 +130,7 @@ export class Session {
   ): Generator<Uint8Array<ArrayBuffer>> {
     const writer =
       options.format === "saved"
-        ? this.#savedWriter(options)
+        ? this.#savedWriter(options.baseline ? this.#baseline : this.profile)
         : viewWriter(this.#prepare(query, matcher), options);
     const question = this.#questions;
     for (const chunk of readWriter(this.#arena, writer)) {
@@ -125,8 +144,7 @@ export class Session {
     }
   }
 
-  #savedWriter({ baseline }: api.WriteOptions): Pointer {
-    const reader = baseline ? this.#baseline : this.profile;
+  #savedWriter(reader: Reader | null): Pointer {
     if (!reader) throw new PerfoldError("bad-option", "There is no baseline to save.");
     this.#beginQuestion();
     return this.#scratch.create((workspace, out) =>

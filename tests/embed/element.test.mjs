@@ -175,6 +175,17 @@ test("zstd loads from beside the script, and says so if it is not there", async 
   assert.equal(await foldedOf(graph), FOLDED);
 });
 
+test("an SVG export loads its writer on demand, and keeps the comparison", async (t) => {
+  const body = '<perfold-graph src="profile.txt" baseline="old.txt"></perfold-graph>';
+  const { graph, site } = await openHost(t, body, { routes: { "/old.txt": "app;main;gone 35\n" } });
+  await reaches(graph, "ready");
+  const folded = await foldedOf(graph);
+  assert.ok(!site.requests.includes("/perfold-export.js"));
+  const svg = await graph.evaluate(async (element) => (await element.export("svg")).text());
+  assert.match(svg, /<svg.*gone.*lex/s);
+  assert.equal(await foldedOf(graph), folded);
+});
+
 test("the npm package's modules work in a browser", async (t) => {
   const html = `<!doctype html><script type="module" src="element.js"></script>
     <perfold-graph src="profile.txt" panels="ledger"></perfold-graph>`;

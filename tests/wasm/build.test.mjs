@@ -4,10 +4,12 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { repoPath } from "../support/paths.mjs";
 
-test("the module has no imports", () => {
-  const module = new WebAssembly.Module(readFileSync(repoPath("build/perfold.wasm")));
-  assert.deepEqual(WebAssembly.Module.imports(module), []);
-});
+for (const name of ["perfold.wasm", "perfold-small.wasm"]) {
+  test(`${name} has no imports`, () => {
+    const module = new WebAssembly.Module(readFileSync(repoPath("build", name)));
+    assert.deepEqual(WebAssembly.Module.imports(module), []);
+  });
+}
 
 test("perfold-graph.js is at most 75 KB gzipped", (t) => {
   const { length } = gzipSync(readFileSync(repoPath("build/web/perfold-graph.js")));

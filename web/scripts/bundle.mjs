@@ -8,7 +8,8 @@ export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.
 export const readText = (path) => readFileSync(fromRoot(path), "utf8");
 
 const MODULES = {
-  core: () => readFileSync(fromRoot("build/perfold.wasm")),
+  full: () => readFileSync(fromRoot("build/perfold.wasm")),
+  small: () => readFileSync(fromRoot("build/perfold-small.wasm")),
   // zstddec ships libzstd's WebAssembly only as a string in its script. Every module starts AGFzbQ.
   zstd: () => {
     const script = readText("web/node_modules/zstddec/dist/zstddec-stream.mjs");

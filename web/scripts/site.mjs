@@ -14,11 +14,17 @@ async function page() {
   return readText("web/src/page/index.html").replace(/%SCRIPT(_HASH)?%/g, (key) => values[key]);
 }
 
+/** A script that leaves a WebAssembly module where src/engine/modules.ts looks for it. */
+function moduleScript(name) {
+  return `globalThis[Symbol.for("perfold.${name}")]="${pack(name)}";\n`;
+}
+
 const files = {
   "perfold-graph.js":
     licenceOf("pako") + (await classicScript("src/embed.ts", { loadsBeside: true })),
   "perfold-panels.js": await classicScript("src/panels/main.ts"),
-  "perfold-zstd.js": `${licenceOf("zstddec")}globalThis.perfoldZstd="${pack("zstd")}";\n`,
+  "perfold-export.js": moduleScript("full"),
+  "perfold-zstd.js": licenceOf("zstddec") + moduleScript("zstd"),
   "index.html": await page(),
 };
 

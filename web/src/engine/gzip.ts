@@ -1,17 +1,13 @@
 // The browser's DecompressionStream stops at the end of the first member, and bgzip and
 // `cat a.gz b.gz` write several.
-import {
-  Z_BUF_ERROR,
-  Z_NO_FLUSH,
-  Z_OK,
-  Z_STREAM_END,
-  ZStream,
-  zlibInflate,
-  zlibInflateInit2,
-  zlibInflateReset,
-} from "pako";
+import { inflate, inflateInit2, inflateReset } from "pako/lib/zlib/inflate.js";
+import ZStream from "pako/lib/zlib/zstream.js";
 import type { Inflater } from "./decode.ts";
 
+const Z_NO_FLUSH = 0;
+const Z_OK = 0;
+const Z_STREAM_END = 1;
+const Z_BUF_ERROR = -5;
 const OUTPUT_BYTES = 1 << 18;
 /** zlib's way to ask for the largest window and a gzip header. */
 const GZIP_WINDOW_BITS = 15 + 16;
@@ -19,7 +15,7 @@ const GZIP_WINDOW_BITS = 15 + 16;
 export function gzipInflater(): Inflater {
   const stream = new ZStream();
   const output = new Uint8Array(OUTPUT_BYTES);
-  zlibInflateInit2(stream, GZIP_WINDOW_BITS);
+  inflateInit2(stream, GZIP_WINDOW_BITS);
   stream.output = output;
 
   return (input) => {
@@ -27,9 +23,9 @@ export function gzipInflater(): Inflater {
     stream.avail_in = input.length;
     stream.avail_out = output.length;
     stream.next_in = stream.next_out = 0;
-    const status = zlibInflate(stream, Z_NO_FLUSH);
+    const status = inflate(stream, Z_NO_FLUSH);
     const ended = status === Z_STREAM_END;
-    if (ended) zlibInflateReset(stream);
+    if (ended) inflateReset(stream);
     else if (status !== Z_OK && status !== Z_BUF_ERROR) throw new Error(stream.msg);
     return { usedBytes: stream.next_in, output: output.subarray(0, stream.next_out), ended };
   };

@@ -1,13 +1,7 @@
 // Compiles each WebAssembly module once, for all the graphs of a page.
-import packedCore from "packed:core";
 import { loadBeside } from "./beside.ts";
 import { messageOf, PerfoldError } from "./errors.ts";
 import { underPolicy } from "./policy.ts";
-
-declare global {
-  /** Set by perfold-zstd.js. */
-  var perfoldZstd: string;
-}
 
 async function compile(packed: string): Promise<WebAssembly.Module> {
   const gzipped = new Blob([Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0))]);
@@ -26,24 +20,30 @@ async function compile(packed: string): Promise<WebAssembly.Module> {
 }
 
 /** Remembers a success, but not a failure. */
-function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
-  let made: Promise<Value> | undefined;
+function once(fetchPacked: () => Promise<{ default: string }>): () => Promise<WebAssembly.Module> {
+  let module: Promise<WebAssembly.Module> | undefined;
   return () => {
-    made ??= make().catch((error: unknown) => {
-      made = undefined;
-      throw error;
+    module ??= fetchPacked().then((packed) => compile(packed.default));
+    module.catch(() => {
+      module = undefined;
     });
-    return made;
+    return module;
   };
 }
 
-export const coreModule = once(() => compile(packedCore));
+async function packedBeside(file: string, name: string): Promise<{ default: string }> {
+  await loadBeside(file);
+  return { default: Reflect.get(globalThis, Symbol.for(`perfold.${name}`)) };
+}
 
-export const zstdModule = once(async () => {
-  if (LOADS_BESIDE) {
-    await loadBeside("perfold-zstd.js");
-    return compile(globalThis.perfoldZstd);
-  } else {
-    return compile((await import("packed:zstd")).default);
-  }
-});
+/** The core that a profile is first read with. */
+export const coreModule = once(() =>
+  LOADS_BESIDE ? import("packed:small") : import("packed:full"),
+);
+
+/** The core with every writer, for a profile that was read with the small one. */
+export const fullModule = once(() => packedBeside("perfold-export.js", "full"));
+
+export const zstdModule = once(() =>
+  LOADS_BESIDE ? packedBeside("perfold-zstd.js", "zstd") : import("packed:zstd"),
+);

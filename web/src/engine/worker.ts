@@ -14,6 +14,7 @@ export type WorkerMethods = typeof methods;
 export type PageMethods = {
   pull(stream: number): Promise<Uint8Array | null>;
   progress(doneBytes: number): void;
+  fullModule(): Promise<WebAssembly.Module>;
   zstdModule(): Promise<WebAssembly.Module>;
 };
 
@@ -65,7 +66,9 @@ const methods = {
   ask: (question: Question, query: Query, options: object, sets: NameSets): unknown =>
     session[question](query, options as never, matcherOf(sets)),
 
-  write(query: Query, options: WriteOptions, sets: NameSets) {
+  async write(query: Query, options: WriteOptions, sets: NameSets) {
+    if (!session.canWrite(options.format))
+      session = await session.copy(await page.call("fullModule"));
     const blobs: Blob[] = [];
     const chunks: BlobPart[] = [];
     for (const chunk of session.chunks(query, options, matcherOf(sets))) {

@@ -76,7 +76,7 @@ function readBoxes({ heap, arena, pointer }: View, result: Pointer): Boxes {
     node: numbers("node"),
     name: numbers("name"),
     self: amounts("self"),
-    total: amountColumns(heap, "pf_box", boxes, count, "amount"),
+    total: amounts("total"),
     baselineSelf: amounts("baselineSelf"),
     baselineTotal: amounts("baselineTotal"),
   };

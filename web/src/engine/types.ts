@@ -217,10 +217,7 @@ export interface AmountColumns {
   readonly weight: Float64Array;
 }
 
-/**
- * One item for each box, by depth and then from the left. The figures are those of its node, except
- * that in a chart `total` covers only the samples under the box.
- */
+/** One item for each box, by depth and then from the left. The figures are those of its node. */
 export interface Boxes extends Figures<AmountColumns> {
   readonly count: number;
   /** As shares of the zoomed frame's width. */

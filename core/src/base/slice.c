@@ -19,6 +19,19 @@ size_t pfi_slice_find_last(pf_slice text, pf_slice needle) {
     return NOT_FOUND;
 }
 
+bool pfi_slice_skip_past(pf_slice *text, pf_slice label) {
+    size_t at = pfi_slice_find(*text, label);
+    if (at == NOT_FOUND) return false;
+    *text = slice_from(*text, at + label.len);
+    return true;
+}
+
+bool pfi_slice_starts_with_any(pf_slice text, const pf_slice *prefixes, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (slice_starts_with(text, prefixes[i])) return true;
+    return false;
+}
+
 pf_slice pfi_slice_take_until(pf_slice *text, uint8_t separator) {
     size_t at = slice_find_byte(*text, separator);
     pf_slice taken = at == NOT_FOUND ? *text : slice_first(*text, at);

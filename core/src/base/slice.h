@@ -24,6 +24,12 @@ static inline bool is_word(uint8_t byte) {
 static inline bool is_blank(uint8_t byte) {
     return byte == ' ' || byte == '\t';
 }
+static inline bool is_not_blank(uint8_t byte) {
+    return !is_blank(byte);
+}
+static inline bool is_space(uint8_t byte) {
+    return byte == ' ';
+}
 /* perf prints lower case only, which keeps names such as "DB" from passing as addresses. */
 static inline bool is_hex(uint8_t byte) {
     return is_digit(byte) || (uint8_t)(byte - 'a') < 6;
@@ -116,6 +122,18 @@ size_t pfi_slice_find_last(pf_slice text, pf_slice needle);
 static inline bool slice_contains(pf_slice text, pf_slice needle) {
     return pfi_slice_find(text, needle) != NOT_FOUND;
 }
+
+/* Removes the first word of `*text`, and the blanks before it. */
+static inline pf_slice slice_take_word(pf_slice *text) {
+    pf_slice rest = slice_trim_start(*text);
+    size_t length = slice_span(rest, is_not_blank);
+    *text = slice_from(rest, length);
+    return slice_first(rest, length);
+}
+
+/* Removes everything up to the end of the first `label`, if there is one. */
+bool pfi_slice_skip_past(pf_slice *text, pf_slice label);
+bool pfi_slice_starts_with_any(pf_slice text, const pf_slice *prefixes, size_t count);
 
 /* Removes and returns the text up to `separator`, which goes too, or all of it. */
 pf_slice pfi_slice_take_until(pf_slice *text, uint8_t separator);

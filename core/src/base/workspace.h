@@ -28,4 +28,9 @@ static inline pf_slice buffer_slice(const byte_buffer *buffer) {
     return (pf_slice){buffer->ptr, buffer->len};
 }
 
+/* For a buffer that holds an array of them. */
+static inline uint32_t *buffer_indexes(const byte_buffer *buffer) {
+    return (uint32_t *)(void *)buffer->ptr;
+}
+
 #endif

@@ -11,6 +11,7 @@
 
 #define EMPTY_STRING 0u
 #define EMPTY_STACK 0u
+#define MAX_SAMPLES (UINT64_C(1) << 60)
 
 /* The values of flags and enums here are part of the saved format. */
 enum {
@@ -23,8 +24,7 @@ enum {
     FRAME_JIT = 64,
     FRAME_GUEST = 128,
     FRAME_FLAT = 256,
-    FRAME_VERBATIM = 512, /* a finished name, from folded text or a lock report */
-    FRAME_COOKIE = 1024   /* stands for a deferred call chain, and is in no stack */
+    FRAME_VERBATIM = 512 /* a finished name, from folded text or a lock report */
 };
 
 typedef struct {
@@ -128,7 +128,7 @@ typedef struct {
 /* What the ledger's derived fields are worked out from. */
 typedef struct {
     uint64_t timed_samples, backward_steps; /* --deltatime runs backwards half of the time */
-    uint64_t baseline_weight;
+    uint64_t baseline_samples, baseline_weight;
     uint64_t off_cpu_time_samples, off_cpu_time_ns;
 } evidence;
 
@@ -136,7 +136,7 @@ typedef struct {
     pf_workspace *workspace;
     uint32_t keep;
     blob_table strings;
-    blob_table stacks; /* arrays of frame indexes, leaf first */
+    blob_table stacks; /* arrays of frame indexes, leaf first; `extra` counts the unknown ones */
     item_table frames, tasks, events, locks, cells, mappings;
     item_list rows;   /* in the order in which they were completed, which is not quite by time */
     pf_ledger ledger; /* but for the fields that pf_profile_ledger derives */

@@ -1,0 +1,49 @@
+/* The sentences that every host shows, so that they agree. */
+#include <perfold.h>
+
+const char *pf_status_text(pf_status status) {
+    switch (status) {
+    case PF_OK: return "done";
+    case PF_NEED_MEMORY: return "the workspace is full; add memory and call again";
+    case PF_NEED_OUTPUT: return "there is more output; call again";
+    case PF_ERR_ARGUMENT: return "an option or an argument is not valid for this call";
+    case PF_ERR_LINE_TOO_LONG:
+        return "a line is longer than the limit of 1 MiB; check that this is the text that perf "
+               "script prints";
+    case PF_ERR_STACK_TOO_DEEP:
+        return "a stack is deeper than the limit of 65,536 frames; print fewer with perf script "
+               "--max-stack";
+    case PF_ERR_WEIGHT_OVERFLOW:
+        return "the weights add up to more than the limit of 64 bits; split the input or scale its "
+               "weights down";
+    case PF_ERR_SAVED_VERSION:
+        return "this profile was saved by a later release of perfold; upgrade to open it";
+    case PF_ERR_SAVED_CORRUPT: return "this saved profile is damaged or cut short; export it again";
+    case PF_ERR_NO_TIMES:
+        return "the samples have no times or thread ids; record with perf record -T and print with "
+               "perf script --ns -F +time,+tid";
+    case PF_ERR_DELTA_TIMES:
+        return "the times are gaps between samples; print again with perf script --ns and without "
+               "--deltatime";
+    }
+    return "unknown status";
+}
+
+const char *pf_hint_text(uint32_t hint) {
+    if (hint == PF_HINT_NO_CALL_CHAINS)
+        return "the samples have no call chains; record with perf record -g, and keep ip among the "
+               "fields of perf script -F";
+    return "most frames are [unknown]; install debug symbols, build with -fno-omit-frame-pointer "
+           "or record with "
+           "--call-graph dwarf, and run perf script on the machine that recorded";
+}
+
+const char *pf_note_text(pf_note_kind kind) {
+    switch (kind) {
+    case PF_NOTE_NO_HEADER: return "frames with no sample header before them; sample rejected";
+    case PF_NOTE_BROKEN_SAMPLE:
+        return "a message from perf split this line; sample rejected (redirect stderr elsewhere)";
+    case PF_NOTE_CUT: return "the input is cut inside this line; last sample rejected";
+    default: return "line not understood";
+    }
+}

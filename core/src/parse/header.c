@@ -1,0 +1,276 @@
+/* A header is read from an anchor, a field that cannot be mistaken: the time if there is one, or
+ * else the event, a flat sample's address or the end of the line. */
+#include "parse/header.h"
+
+#include "parse/frame.h"
+#include "parse/prefix.h"
+
+#define MAX_PREFIX_BYTES 320u /* simpleperf's long comms included */
+#define MAX_LONG_COMM_BYTES 64u
+#define SECONDS_COLUMNS 5u
+#define PERIOD_COLUMNS 10u
+#define NS_PER_SECOND 1000000000u
+
+static bool is_modifier(uint8_t byte) {
+    return slice_find_byte(SLICE("ukhpPGHSDIWebRX"), byte) != NOT_FOUND;
+}
+
+pf_slice pfi_event_modifiers(pf_slice event) {
+    size_t start = event.len - slice_span_back(event, is_modifier);
+    bool separated = start > 0 && (event.ptr[start - 1] == ':' || event.ptr[start - 1] == '/');
+    return slice_from(event, separated ? start : event.len);
+}
+
+bool pfi_is_tracepoint(pf_slice event) {
+    pf_slice name = slice_first(event, event.len - pfi_event_modifiers(event).len);
+    pf_slice subsystem = pfi_slice_take_until(&name, ':');
+    return name.len > 0 && is_word(name.ptr[0]) && slice_find_byte(subsystem, '/') == NOT_FOUND;
+}
+
+bool pfi_find_time(pf_slice line, size_t colon, time_span *time) {
+    pf_slice after = slice_from(line, colon + 1);
+    size_t fraction = slice_span_back(slice_first(line, colon), is_digit);
+    /* Early simpleperf does not pad its microseconds. */
+    bool unpadded = fraction > 0 && fraction < 6 && slice_starts_with(after, SLICE("\t\t"));
+    if ((fraction != 6 && fraction != 9 && !unpadded) || fraction == colon) return false;
+    size_t dot = colon - fraction - 1,
+           start = dot - slice_span_back(slice_first(line, dot), is_digit);
+    *time = (time_span){start, dot, colon};
+    return line.ptr[dot] == '.' && start < dot && (start == 0 || is_blank(line.ptr[start - 1])) &&
+           (after.len == 0 || is_blank(after.ptr[0]));
+}
+
+static uint64_t digits_value(pf_slice digits) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < digits.len; i++) value = value * 10 + (uint64_t)(digits.ptr[i] - '0');
+    return value;
+}
+
+static uint64_t time_value(pf_slice line, time_span time) {
+    pf_slice seconds = slice_between(line, time.start, time.dot);
+    pf_slice fraction = slice_between(line, time.dot + 1, time.colon);
+    /* offcpu-time's totals carry a made-up time near 2^64 ns, which has 11 digits of seconds. */
+    if (seconds.len > 10) return PF_NO_TIME;
+    return digits_value(seconds) * NS_PER_SECOND +
+           digits_value(fraction) * (fraction.len == 9 ? 1 : 1000);
+}
+
+static size_t word_length(pf_slice text) {
+    size_t space = slice_find_byte(text, ' ');
+    return space == NOT_FOUND ? text.len : space;
+}
+
+static bool is_not_letter(uint8_t byte) {
+    return !is_letter(byte);
+}
+
+/* With `trace` but no `event` among the fields, a system call's first argument comes here. */
+static bool is_argument(pf_slice name, pf_slice after) {
+    return slice_starts_with(after, SLICE(" 0x")) && slice_span(name, is_word) == name.len &&
+           !slice_starts_with(name, SLICE("sys_"));
+}
+
+/* Reads "EVENT: rest", or tells a record that is no sample. `text` starts at a word. */
+static bool parse_event(pf_slice text, bool after_tab, header_body *body) {
+    bool side_band = slice_starts_with(text, SLICE("PERF_RECORD_"));
+    if (side_band || slice_starts_with(text, SLICE("DEFERRED CALLCHAIN"))) {
+        body->kind = side_band ? RECORD_SIDE_BAND : RECORD_DEFERRED_CHAIN;
+        body->rest = text;
+        return true;
+    }
+    /* "raw 0x1a8" is the only name with a space in it. */
+    size_t start = slice_starts_with(text, SLICE("raw 0x")) ? sizeof "raw" : 0;
+    size_t length = start + word_length(slice_from(text, start));
+    if (length < 2 || text.ptr[length - 1] != ':') return false;
+    pf_slice name = slice_first(text, length - 1), after = slice_from(text, length);
+    if (slice_span(name, is_not_letter) == name.len || is_argument(name, after)) return false;
+    if (after_tab && slice_equals(name, SLICE("metric"))) body->kind = RECORD_NO_SAMPLE;
+    body->event = name;
+    body->rest = after;
+    return true;
+}
+
+static bool parse_padded_event(pf_slice text, header_body *body) {
+    size_t blanks = slice_span(text, is_blank);
+    return parse_event(slice_from(text, blanks), blanks > 0 && text.ptr[blanks - 1] == '\t', body);
+}
+
+static void set_period(header_body *body, pf_slice digits) {
+    body->has_period = true;
+    body->period_overflows = !pfi_take_decimal(&digits, &body->period);
+}
+
+static header_body body_of(pf_slice rest) {
+    return (header_body){
+        .time_ns = PF_NO_TIME, .duration_ns = PF_NO_TIME, .period = 1, .rest = rest};
+}
+
+void pfi_parse_from_time(pf_slice line, time_span time, header_body *body) {
+    pf_slice text = slice_from(line, time.colon + 1);
+    *body = body_of(text);
+    body->time_ns = time_value(line, time);
+    size_t blanks = slice_span(text, is_blank),
+           end = blanks + slice_span(slice_from(text, blanks), is_digit);
+    pf_slice after = slice_from(text, end);
+    if (end == blanks || (after.len > 0 && after.ptr[0] != ' ')) {
+        parse_padded_event(text, body);
+        return;
+    }
+    /* Before no event, a number as wide as an address is one. */
+    if (!parse_padded_event(after, body)) {
+        if (end > ADDRESS_COLUMNS && (blanks > 1 || end == ADDRESS_COLUMNS + 1)) return;
+        body->rest = after;
+    }
+    set_period(body, slice_between(text, blanks, end));
+}
+
+static header_prefix parse_before_time(pf_slice line, time_span time, bool *squeezed) {
+    pf_slice before = slice_first(line, time.start);
+    size_t digits = time.dot - time.start, blanks = slice_span_back(before, is_blank);
+    size_t padding = digits < SECONDS_COLUMNS ? SECONDS_COLUMNS - digits : 0;
+    *squeezed = blanks < padding + (blanks < before.len);
+    return pfi_parse_prefix(before, padding, *squeezed && blanks < before.len);
+}
+
+static void set_timed_header(pf_slice line, time_span time, const header_prefix *prefix,
+                             bool squeezed, header *out) {
+    bool sure = prefix->has_fields || prefix->padded || !squeezed;
+    *out = (header){.origin = prefix->origin, .has_fields = true, .time = time};
+    pfi_parse_from_time(line, time, &out->body);
+    out->repeatable = sure && prefix->comm_fits && time.colon >= PADDED_COMM_COLUMNS;
+    /* A program's own log can hold "took 1.250000: done". */
+    if (sure || out->body.kind != RECORD_SAMPLE ||
+        (out->body.event.len > 0 && pfi_has_address_field(out->body.rest)))
+        out->certainty = HEADER_SURE;
+    else if (slice_trim(out->body.rest).len == 0)
+        out->certainty = HEADER_IF_CHAIN;
+}
+
+/* Takes the first time whose prefix has a comm that fits. One that could itself be inside a comm
+ * gives way to a later one. */
+static bool parse_timed(pf_slice line, bool long_comm, header *out) {
+    bool found = false;
+    for (size_t colon = 0; colon < line.len && colon < MAX_PREFIX_BYTES; colon++) {
+        time_span time;
+        if (line.ptr[colon] != ':' || !pfi_find_time(line, colon, &time)) continue;
+        bool squeezed;
+        header_prefix prefix = parse_before_time(line, time, &squeezed);
+        bool fits = long_comm ? prefix.origin.tid != PF_NO_ID &&
+                                    prefix.origin.comm.len <= MAX_LONG_COMM_BYTES
+                              : prefix.comm_fits;
+        if (!fits) continue;
+        set_timed_header(line, time, &prefix, squeezed, out);
+        found = true;
+        if (colon >= PADDED_COMM_COLUMNS) break;
+    }
+    return found;
+}
+
+/* With no time between them, only its width tells a period from an id. */
+static header_prefix parse_before_anchor(pf_slice text, header_body *body) {
+    pf_slice trimmed = slice_trim_end(text);
+    pf_slice before = slice_first(trimmed, trimmed.len - slice_span_back(trimmed, is_digit));
+    pf_slice digits = slice_from(trimmed, before.len);
+    size_t blanks = slice_span_back(before, is_blank);
+    bool first = blanks == before.len;
+    if (digits.len > 0 && (first || blanks > 0)) {
+        size_t padding = digits.len < PERIOD_COLUMNS ? PERIOD_COLUMNS - digits.len : 0;
+        header_prefix prefix = pfi_parse_prefix(before, padding, false);
+        /* At the start of a line it may follow an empty comm, bare or padded. */
+        size_t extra = blanks - padding;
+        bool wide = first ? extra <= 1 || extra == PADDED_COMM_COLUMNS + 1 : blanks > padding;
+        /* After an id and a cpu it is a period however narrow. */
+        bool after_cpu = prefix.origin.cpu != PF_NO_ID && prefix.origin.tid != PF_NO_ID;
+        if (wide || after_cpu) {
+            set_period(body, digits);
+            prefix.has_fields = true;
+            return prefix;
+        }
+    }
+    return pfi_parse_prefix(text, 0, false);
+}
+
+typedef enum {
+    ANCHOR_EVENT,
+    ANCHOR_ADDRESS,
+    ANCHOR_END
+} anchor_kind;
+
+/* A flat sample's comm is padded. Any other header needs its call chain to vouch for it, since
+ * "Total 12345 items: 3" has a comm, an id and an event. */
+static header_certainty untimed_certainty(pf_slice line, anchor_kind anchor,
+                                          const header_prefix *prefix, const header_body *body) {
+    bool aligned = prefix->padded || (prefix->has_fields && prefix->origin.comm.len == 0);
+    bool nothing_follows = slice_trim(body->rest).len == 0;
+    if (body->kind != RECORD_SAMPLE || anchor == ANCHOR_ADDRESS) return HEADER_SURE;
+    if (anchor == ANCHOR_END) {
+        bool ends_a_field = slice_ends_with(line, SLICE(" ")) || prefix->origin.cpu != PF_NO_ID ||
+                            prefix->origin.pid != PF_NO_ID;
+        if (!ends_a_field || !prefix->has_fields) return HEADER_IF_FRAMES;
+        return prefix->padded ? HEADER_SURE : HEADER_IF_CHAIN;
+    }
+    bool complete = nothing_follows || pfi_is_tracepoint(body->event);
+    if (aligned && complete) return HEADER_SURE;
+    if ((aligned || prefix->has_fields) && pfi_has_address_field(body->rest)) return HEADER_SURE;
+    return prefix->has_fields && complete ? HEADER_IF_CHAIN : HEADER_IF_FRAMES;
+}
+
+static bool try_anchor(pf_slice line, size_t at, anchor_kind anchor, header_body body,
+                       header *out) {
+    header_prefix prefix = parse_before_anchor(slice_first(line, at), &body);
+    if (!prefix.comm_fits || (anchor == ANCHOR_ADDRESS && !prefix.has_fields && !prefix.padded))
+        return false;
+    *out = (header){.origin = prefix.origin, .body = body, .has_fields = prefix.has_fields};
+    out->certainty = untimed_certainty(line, anchor, &prefix, &body);
+    return true;
+}
+
+static bool try_word(pf_slice line, size_t blanks_start, size_t start, header *out) {
+    pf_slice from_blanks = slice_from(line, blanks_start);
+    header_body body = body_of(from_blanks);
+    if (pfi_address_field_end(from_blanks) != NOT_FOUND) {
+        /* The blanks before the address's own columns are the last field's. */
+        size_t own = pfi_address_field_end(from_blanks) - ADDRESS_COLUMNS;
+        return try_anchor(line, blanks_start + own, ANCHOR_ADDRESS, body, out);
+    }
+    return parse_padded_event(from_blanks, &body) &&
+           try_anchor(line, start, ANCHOR_EVENT, body, out);
+}
+
+/* An anchor with no field before it could be inside the comm, and gives way to a later one. */
+static bool parse_untimed(pf_slice line, header *out) {
+    bool found = false;
+    pf_slice head = slice_first(line, line.len < MAX_PREFIX_BYTES ? line.len : MAX_PREFIX_BYTES);
+    for (size_t at = 0; at < head.len;) {
+        size_t start = at + slice_span(slice_from(head, at), is_blank);
+        size_t end = start + slice_span(slice_from(head, start), is_not_blank);
+        if (start < end && try_word(line, at, start, out)) {
+            found = true;
+            if (out->has_fields || end > PADDED_COMM_COLUMNS || pfi_is_tracepoint(out->body.event))
+                return true;
+        }
+        at = end;
+    }
+    header whole;
+    if (head.len < line.len ||
+        !try_anchor(line, line.len, ANCHOR_END, body_of(slice_from(line, line.len)), &whole))
+        return found;
+    if (!found || whole.has_fields) *out = whole;
+    return true;
+}
+
+bool pfi_parse_header(pf_slice line, header *out) {
+    int32_t vm = PF_NO_ID, vcpu = PF_NO_ID;
+    pf_slice rest = line;
+    pfi_take_guest_fields(&rest, &vm, &vcpu);
+    if (!parse_timed(rest, false, out) && !parse_untimed(rest, out) &&
+        (slice_starts_with(line, SLICE("#")) || !parse_timed(rest, true, out)))
+        return false;
+    size_t taken = line.len - rest.len;
+    out->time =
+        (time_span){out->time.start + taken, out->time.dot + taken, out->time.colon + taken};
+    out->origin.vm = vm;
+    out->origin.vcpu = vcpu;
+    out->origin.guest |= taken > 0;
+    return true;
+}

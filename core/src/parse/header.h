@@ -1,0 +1,76 @@
+/* The first line of a record: who ran, when, and which event. */
+#ifndef PERFOLD_PARSE_HEADER_H
+#define PERFOLD_PARSE_HEADER_H
+
+#include "base/slice.h"
+
+#define MAX_COMM_BYTES 15u
+#define PADDED_COMM_COLUMNS 16u
+
+typedef struct {
+    pf_slice comm;
+    int32_t pid, tid, cpu, vm, vcpu; /* or PF_NO_ID; a lone id is taken for the tid */
+    bool guest;
+} sample_origin;
+
+#define NO_ORIGIN                                                                                  \
+    ((sample_origin){                                                                              \
+        .pid = PF_NO_ID, .tid = PF_NO_ID, .cpu = PF_NO_ID, .vm = PF_NO_ID, .vcpu = PF_NO_ID})
+
+typedef enum {
+    RECORD_SAMPLE,
+    RECORD_SYSCALL,        /* a finished system call in perf trace */
+    RECORD_TRACE_EVENT,    /* a tracepoint or a page fault in perf trace */
+    RECORD_DEFERRED_CHAIN, /* the user frames of earlier samples */
+    RECORD_SIDE_BAND,      /* PERF_RECORD_..., which is in `rest` */
+    RECORD_NO_SAMPLE       /* a metric, or a system call that perf trace will print again */
+} record_kind;
+
+/* Every field is optional, so almost any short line could be a header. */
+typedef enum {
+    HEADER_IF_FRAMES, /* it is one if frames follow */
+    HEADER_IF_CHAIN,  /* or if a blank line does, which is a chain of no frames */
+    HEADER_SURE
+} header_certainty;
+
+typedef struct {
+    record_kind kind;
+    uint64_t time_ns;     /* or PF_NO_TIME */
+    uint64_t period;      /* 1 if it was not printed */
+    uint64_t duration_ns; /* of a system call, or PF_NO_TIME */
+    bool has_period, period_overflows;
+    pf_slice event; /* empty if it was not printed */
+    pf_slice rest;  /* the payload, the middle fields and a flat sample's frame */
+} header_body;
+
+/* Where a time is in its line: `seconds.fraction:` */
+typedef struct {
+    size_t start, dot, colon;
+} time_span;
+
+typedef struct {
+    sample_origin origin;
+    header_body body;
+    header_certainty certainty;
+    bool has_fields; /* beyond a comm and an event */
+    /* Any line with the same bytes before a time of the same shape is a sure header too, with
+     * the same origin. */
+    bool repeatable;
+    time_span time;
+} header;
+
+/* Reads a header of perf script or simpleperf. */
+bool pfi_parse_header(pf_slice line, header *out);
+/* Reads a header of perf trace. */
+bool pfi_parse_trace_header(pf_slice line, header *out);
+
+/* Whether a time ends at `line[colon]`. */
+bool pfi_find_time(pf_slice line, size_t colon, time_span *time);
+void pfi_parse_from_time(pf_slice line, time_span time, header_body *body);
+
+/* Whether the name is SUBSYSTEM:EVENT, so that free text can follow it. */
+bool pfi_is_tracepoint(pf_slice event);
+/* The modifiers that end an event's name, without their colon: "u" of cycles:u or cpu/cycles/u. */
+pf_slice pfi_event_modifiers(pf_slice event);
+
+#endif

@@ -1,0 +1,200 @@
+#include "profile/store.h"
+
+#include "profile/events.h"
+
+#define TABLE_OF(type, key_size) pfi_table_of(workspace, key, sizeof(type), key_size)
+
+bool pfi_model_init(model *m, pf_workspace *workspace, uint32_t keep, hash_key key) {
+    *m = (model){
+        .workspace = workspace,
+        .keep = keep,
+        .strings = pfi_blobs_of(workspace, key),
+        .stacks = pfi_blobs_of(workspace, key),
+        .frames = TABLE_OF(raw_frame, sizeof(raw_frame)),
+        .tasks = TABLE_OF(task, sizeof(task)),
+        .events = TABLE_OF(event, offsetof(event, family)),
+        .locks = TABLE_OF(lock, sizeof(lock)),
+        .cells = TABLE_OF(cell, sizeof(cell_key)),
+        .mappings = TABLE_OF(mapping, sizeof(mapping)),
+        .rows = list_of(workspace, sizeof(row)),
+        .ledger = {.first_time_ns = PF_NO_TIME, .last_time_ns = PF_NO_TIME},
+    };
+    return pfi_blobs_intern(&m->strings, SLICE("")) == EMPTY_STRING &&
+           pfi_blobs_intern(&m->stacks, SLICE("")) == EMPTY_STACK;
+}
+
+uint32_t pfi_dso_flags(pf_slice dso) {
+    static const uint32_t flags[] = {[DSO_USER] = 0,
+                                     [DSO_KERNEL] = FRAME_KERNEL,
+                                     [DSO_GUEST_KERNEL] = FRAME_KERNEL | FRAME_GUEST,
+                                     [DSO_JIT] = FRAME_JIT};
+    return flags[pfi_classify_dso(dso)];
+}
+
+/* Dropping the address makes every return address in a function one frame. */
+static bool keeps_address(const model *m, const parsed_frame *frame) {
+    return !frame->has_symbol || (m->keep & PF_KEEP_LOCATIONS) ||
+           (frame->symbol.len == 0 && (m->keep & PF_KEEP_UNKNOWN_ADDRESSES));
+}
+
+uint32_t pfi_store_frame(model *m, const parsed_frame *frame, uint32_t flags) {
+    raw_frame raw = {
+        .address = keeps_address(m, frame) ? frame->address : 0,
+        .offset = m->keep & PF_KEEP_LOCATIONS ? frame->offset : 0,
+        .symbol = store_string(m, frame->symbol),
+        .dso = store_string(m, frame->dso),
+        .flags = flags | pfi_dso_flags(frame->dso) | (frame->has_address ? FRAME_HAS_ADDRESS : 0u) |
+                 (frame->has_symbol ? FRAME_HAS_SYMBOL : 0u) |
+                 (frame->has_offset ? FRAME_HAS_OFFSET : 0u) |
+                 (frame->has_dso ? FRAME_HAS_DSO : 0u) | (frame->inlined ? FRAME_INLINED : 0u),
+        .pid = PF_NO_ID,
+        .vm = PF_NO_ID,
+    };
+    return raw.symbol == PF_NONE || raw.dso == PF_NONE ? PF_NONE
+                                                       : pfi_table_intern(&m->frames, &raw);
+}
+
+uint32_t pfi_store_verbatim_frame(model *m, pf_slice name) {
+    raw_frame raw = {.symbol = store_string(m, name),
+                     .flags = FRAME_VERBATIM | FRAME_HAS_SYMBOL,
+                     .pid = PF_NO_ID,
+                     .vm = PF_NO_ID};
+    return raw.symbol == PF_NONE ? PF_NONE : pfi_table_intern(&m->frames, &raw);
+}
+
+static bool is_unknown(const raw_frame *frame) {
+    return frame->symbol == EMPTY_STRING && !(frame->flags & FRAME_VERBATIM);
+}
+
+uint32_t pfi_store_stack(model *m, const uint32_t *frames, size_t depth) {
+    uint32_t known = blobs_count(&m->stacks);
+    uint32_t index =
+        pfi_blobs_intern(&m->stacks, (pf_slice){(const uint8_t *)frames, depth * sizeof *frames});
+    if (index != known) return index;
+    uint32_t unknown = 0;
+    for (size_t i = 0; i < depth; i++) unknown += is_unknown(model_frame(m, frames[i]));
+    blobs_at(&m->stacks, index)->extra = unknown;
+    return index;
+}
+
+uint32_t pfi_store_task(model *m, const sample_origin *origin) {
+    bool threads = m->keep & (PF_KEEP_THREADS | PF_KEEP_LOCATIONS);
+    task key = {
+        .comm = store_string(m, origin->comm),
+        .pid = threads ? origin->pid : PF_NO_ID,
+        .tid = threads ? origin->tid : PF_NO_ID,
+        .cpu = m->keep & PF_KEEP_CPUS ? origin->cpu : PF_NO_ID,
+        .vm = origin->vm,
+        .vcpu = origin->vcpu,
+        .guest = origin->guest,
+    };
+    return key.comm == PF_NONE ? PF_NONE : pfi_table_intern(&m->tasks, &key);
+}
+
+uint32_t pfi_store_event(model *m, pf_slice name, event_source source) {
+    event key = {.name = store_string(m, name), .source = source};
+    if (key.name == PF_NONE) return PF_NONE;
+    uint32_t index = pfi_table_find(&m->events, &key);
+    if (index != PF_NONE) return index;
+
+    key.family = store_string(m, pfi_event_family(name, source));
+    key.role = (uint8_t)(source == EVENT_PERF ? pfi_event_role(name) : ROLE_NONE);
+    key.is_tracepoint = pfi_is_tracepoint(name);
+    index = key.family == PF_NONE ? PF_NONE : pfi_table_intern(&m->events, &key);
+    if (index != PF_NONE) *model_event(m, index) = key;
+    return index;
+}
+
+uint32_t pfi_store_lock(model *m, uint64_t address, pf_slice type, pf_slice name, pf_slice caller) {
+    lock key = {.address = address,
+                .type = store_string(m, type),
+                .name = store_string(m, name),
+                .caller = store_string(m, caller)};
+    if (key.type == PF_NONE || key.name == PF_NONE || key.caller == PF_NONE) return PF_NONE;
+    return pfi_table_intern(&m->locks, &key);
+}
+
+pf_wait_counts *pfi_wait_counts(pf_ledger *ledger, measure kind) {
+    if (kind == MEASURE_LOCK_WAIT) return &ledger->lock_waits;
+    return kind == MEASURE_SYSCALL_TIME ? &ledger->syscall_waits : &ledger->off_cpu_waits;
+}
+
+/* The two sums that a cell's samples and weight are part of. If these fit, the cell's do. */
+typedef struct {
+    uint64_t *samples, *weight;
+} totals;
+
+static totals totals_of(model *m, const cell_key *key) {
+    switch (key->measure) {
+    case MEASURE_PERIOD: return (totals){&m->ledger.samples, &model_event(m, key->event)->weight};
+    case MEASURE_BASELINE:
+        return (totals){&m->evidence.baseline_samples, &m->evidence.baseline_weight};
+    case MEASURE_OFF_CPU_TIME:
+        return (totals){&m->evidence.off_cpu_time_samples, &m->evidence.off_cpu_time_ns};
+    default: {
+        pf_wait_counts *counts = pfi_wait_counts(&m->ledger, (measure)key->measure);
+        return (totals){&counts->paired, &counts->weight_ns};
+    }
+    }
+}
+
+void pfi_widen_time_range(pf_ledger *ledger, uint64_t time_ns) {
+    if (time_ns == PF_NO_TIME) return;
+    if (time_ns < ledger->first_time_ns) ledger->first_time_ns = time_ns;
+    if (time_ns > ledger->last_time_ns || ledger->last_time_ns == PF_NO_TIME)
+        ledger->last_time_ns = time_ns;
+}
+
+pf_status pfi_count_in_cell(model *m, uint32_t cell_index, tally amount) {
+    cell *counted = model_cell(m, cell_index);
+    totals sums = totals_of(m, &counted->key);
+    /* The bound leaves the ledger room for samples that are rejected later. */
+    if (amount.samples > MAX_SAMPLES || *sums.samples + amount.samples > MAX_SAMPLES ||
+        amount.weight > UINT64_MAX - *sums.weight)
+        return PF_ERR_WEIGHT_OVERFLOW;
+    if (m->keep & PF_KEEP_ROWS) {
+        if (amount.samples > UINT32_MAX) return PF_ERR_WEIGHT_OVERFLOW;
+        row *added = pfi_list_push(&m->rows);
+        if (!added) return PF_NEED_MEMORY;
+        *added = (row){amount.time_ns, amount.weight, cell_index, (uint32_t)amount.samples};
+    }
+    *sums.samples += amount.samples;
+    *sums.weight += amount.weight;
+    counted->samples += amount.samples;
+    counted->weight += amount.weight;
+    if (amount.max_weight > counted->max_weight) counted->max_weight = amount.max_weight;
+    if (counted->key.measure == MEASURE_PERIOD)
+        model_event(m, counted->key.event)->samples += amount.samples;
+    pfi_widen_time_range(&m->ledger, amount.time_ns);
+    return PF_OK;
+}
+
+pf_status pfi_count(model *m, const cell_key *key, tally amount) {
+    uint32_t index = pfi_table_intern(&m->cells, key);
+    return index == PF_NONE ? PF_NEED_MEMORY : pfi_count_in_cell(m, index, amount);
+}
+
+static bool comes_after(const note *held, const pf_note *added) {
+    return held->input != added->input ? held->input > added->input : held->line > added->line;
+}
+
+void pfi_add_note(note_list *list, pf_note note_to_add) {
+    uint32_t at = list->count;
+    while (at > 0 && comes_after(&list->notes[at - 1], &note_to_add)) at--;
+    if (at == PF_MAX_NOTES) return;
+    if (list->count < PF_MAX_NOTES) list->count++;
+    note *slot = &list->notes[at];
+    memmove(slot + 1, slot, (list->count - 1 - at) * sizeof *slot);
+    size_t length =
+        note_to_add.text.len < PF_MAX_NOTE_BYTES ? note_to_add.text.len : PF_MAX_NOTE_BYTES;
+    *slot = (note){.line = note_to_add.line,
+                   .input = note_to_add.input,
+                   .kind = (uint8_t)note_to_add.kind,
+                   .length = (uint8_t)length};
+    if (length > 0) memcpy(slot->text, note_to_add.text.ptr, length);
+}
+
+pf_note pfi_note_at(const note_list *list, uint32_t index) {
+    const note *held = &list->notes[index];
+    return (pf_note){(pf_note_kind)held->kind, held->input, held->line, {held->text, held->length}};
+}

@@ -1,0 +1,68 @@
+/* Tells whether an input ends inside its last sample. A missing final newline is no sign of that,
+ * but a last line that stops short of the columns that other frames have is. */
+#include "read/reader.h"
+
+static uint32_t columns_of(const parsed_frame *frame) {
+    /* An unknown symbol never has an offset. */
+    bool offset_missing = !frame->has_offset && frame->symbol.len > 0;
+    return (frame->has_symbol ? FRAME_HAS_SYMBOL : 0u) | (offset_missing ? 0u : FRAME_HAS_OFFSET) |
+           (frame->has_dso ? FRAME_HAS_DSO : 0u);
+}
+
+static bool has_unclosed_dso(pf_slice symbol) {
+    return slice_contains(symbol, SLICE(" (/")) || slice_contains(symbol, SLICE(" (["));
+}
+
+static bool stops_short(const model *m, const parsed_frame *last, uint32_t earlier_frame) {
+    if (last->has_dso) return false;
+    if (has_unclosed_dso(last->symbol) && !last->has_offset) return true;
+    uint32_t expected = earlier_frame == PF_NONE ? 0 : model_frame(m, earlier_frame)->flags;
+    return (expected & (FRAME_HAS_SYMBOL | FRAME_HAS_OFFSET | FRAME_HAS_DSO) & ~columns_of(last)) !=
+           0;
+}
+
+static bool last_frame_stops_short(const pf_profile *p) {
+    const model *m = &p->model;
+    uint32_t depth = p->input.sample.depth;
+    const raw_frame *raw = model_frame(m, sample_frames(p)[depth - 1]);
+    parsed_frame last = {.symbol = model_string(m, raw->symbol),
+                         .has_symbol = raw->flags & FRAME_HAS_SYMBOL,
+                         .has_offset = raw->flags & FRAME_HAS_OFFSET,
+                         .has_dso = raw->flags & FRAME_HAS_DSO};
+    return stops_short(m, &last, depth > 1 ? sample_frames(p)[depth - 2] : p->input.previous_frame);
+}
+
+/* The start of a frame that was cut before it could be told for one. */
+static bool starts_like_frame(const pf_profile *p, pf_slice line) {
+    pf_slice text = slice_trim_start(line);
+    if (line.len == 0) return false;
+    if (p->input.sample.dialect == DIALECT_TRACE_FRAME)
+        return is_blank(line.ptr[0]) && text.len + ADDRESS_COLUMNS < line.len;
+    return line.ptr[0] == '\t' || (text.len > 0 && slice_span(slice_take_word(&text), is_hex) > 3);
+}
+
+static bool is_cut(const pf_profile *p, pf_slice unterminated_line) {
+    const open_sample *sample = &p->input.sample;
+    if (unterminated_line.len > 0 && p->input.last_unparsed_line == p->input.line)
+        return starts_like_frame(p, unterminated_line);
+    if (sample->depth > 0) return sample->last_line_is_frame && last_frame_stops_short(p);
+    if (unterminated_line.len == 0 || !sample->expects_srcline) return false;
+    parsed_frame leaf;
+    if (pfi_sample_has_leaf(p, &leaf))
+        return stops_short(&p->model, &leaf, p->input.previous_frame);
+    return p->input.previous_frame != PF_NONE;
+}
+
+/* Blanks at the very end are an indent with no frame after it, not the line that ends a chain. */
+bool pfi_is_cut_indent(const pf_profile *p, pf_slice unterminated_line) {
+    return in_sample(p) && slice_trim(unterminated_line).len == 0 &&
+           (unterminated_line.ptr[0] == '\t' || p->input.sample.dialect == DIALECT_TRACE_FRAME);
+}
+
+void pfi_check_for_cut(pf_profile *p, pf_slice unterminated_line) {
+    if (p->input.cut_checked) return;
+    p->input.cut_checked = true;
+    if (!in_sample(p) || !is_cut(p, unterminated_line)) return;
+    p->model.ledger.cut_inputs++;
+    pfi_reject_sample(p, PF_NOTE_CUT, p->input.line, unterminated_line);
+}

@@ -21,4 +21,21 @@ $(eval $(call cli_program,build,$$(CC) $$(CPPFLAGS) $$(CFLAGS)))
 
 all: build/perfold
 
-build/lint/core/cli/%: LINT_CFLAGS += -D_GNU_SOURCE -Icore/cli
+# A small program prints the option table in each form that repeats it.
+MANUAL_OBJECTS := $(patsubst %.c,build/%.o,$(wildcard core/cli/manual/*.c))
+MANUAL_FILES := build/share/perfold.1 build/share/perfold.bash build/share/_perfold
+-include $(MANUAL_OBJECTS:.o=.d)
+
+build/perfold-manual: $(MANUAL_OBJECTS) build/libperfold.a \
+		$(filter build/core/cli/base/% build/core/cli/options/%,$(CLI_SOURCES:%.c=build/%.o))
+	$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) build/libperfold.a -pthread -o $@
+
+$(MANUAL_FILES): build/perfold-manual
+	@mkdir -p $(@D)
+	$< $(@F) > $@
+
+all: $(MANUAL_FILES)
+
+.PHONY: update-options-doc
+update-options-doc: build/perfold-manual ## Rewrite docs/options.md from the option table
+	$< options.md > docs/options.md

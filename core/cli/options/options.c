@@ -39,11 +39,12 @@ static void build_grammar(grammar *rules, command_id command) {
     }
 }
 
-static const option_spec *spec_of_code(const grammar *rules, int code) {
-    if (code >= FIRST_LONG_OPTION) return rules->specs[code - FIRST_LONG_OPTION];
-    for (size_t i = 0; i < rules->count; i++)
-        if (code != 0 && rules->specs[i]->letter == code) return rules->specs[i];
-    return NULL;
+/* Returns the number of options if `code` is none of them. */
+static size_t index_of_code(const grammar *rules, int code) {
+    if (code >= FIRST_LONG_OPTION) return (size_t)(code - FIRST_LONG_OPTION);
+    size_t index = 0;
+    while (index < rules->count && (code == 0 || rules->specs[index]->letter != code)) index++;
+    return index;
 }
 
 static void refuse_option_of_other_command(command_id command, const char *name) {
@@ -60,7 +61,8 @@ static void refuse_option_of_other_command(command_id command, const char *name)
 
 static _Noreturn void refuse_option(const grammar *rules, const char *argument) {
     const char *command = command_specs[rules->command].name;
-    const option_spec *known = spec_of_code(rules, optopt);
+    size_t index = index_of_code(rules, optopt);
+    const option_spec *known = index < rules->count ? rules->specs[index] : NULL;
     if (known && (strcmp(known->name, "pid") == 0 || strcmp(known->name, "tid") == 0))
         fail_usage("--%s takes no value; to select, use --only-%s", known->name, known->name);
     if (known) fail_usage("--%s takes no value", known->name);
@@ -75,15 +77,32 @@ static _Noreturn void refuse_option(const grammar *rules, const char *argument) 
     fail_usage("unknown option '--%s'; see 'perfold %s --help'", name, command);
 }
 
+/* `diff` takes the options of several commands, and each has a meaning only in their format. */
+static void check_diff_option(const option_spec *spec, output_format format) {
+    command_id imitated = COMMAND_TOP;
+    if (format == FORMAT_DEFAULT || format == FORMAT_FOLDED) imitated = COMMAND_FOLD;
+    if (format == FORMAT_SVG) imitated = COMMAND_SVG;
+    if (format == FORMAT_HTML) imitated = COMMAND_HTML;
+    const option_group *group = group_of(spec);
+    bool borrowed = group->commands != 1u << COMMAND_DIFF && group->commands != ALL_COMMANDS;
+    if (borrowed && spec->field != offsetof(cli_options, format) &&
+        !command_takes(imitated, group, spec))
+        fail_usage("--%s has no effect on this output; choose another with --format", spec->name);
+}
+
 static void read_options(int argc, char **argv, cli_options *options) {
     grammar rules;
     build_grammar(&rules, options->command);
+    bool given[MAX_OPTIONS] = {false};
     for (int code; (code = getopt_long(argc, argv, rules.shorts, rules.longs, NULL)) != -1;) {
         if (code == ':') fail_usage("%s needs a value", argv[optind - 1]);
-        const option_spec *spec = spec_of_code(&rules, code);
-        if (!spec) refuse_option(&rules, argv[optind - 1]);
-        spec->read(spec, optarg, options);
+        size_t index = index_of_code(&rules, code);
+        if (index == rules.count) refuse_option(&rules, argv[optind - 1]);
+        rules.specs[index]->read(rules.specs[index], optarg, options);
+        given[index] = true;
     }
+    for (size_t i = 0; i < rules.count && options->command == COMMAND_DIFF; i++)
+        if (given[i]) check_diff_option(rules.specs[i], options->format);
     options->files = argv + optind;
     options->file_count = (size_t)(argc - optind);
 }

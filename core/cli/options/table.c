@@ -347,6 +347,15 @@ bool command_takes(command_id command, const option_group *group, const option_s
     return group->commands & ~spec->except & 1u << command;
 }
 
+const option_group *group_of(const option_spec *spec) {
+    const option_group *group = option_groups;
+    for (; group->title; group++) {
+        for (const option_spec *each = group->specs; each->name; each++)
+            if (each == spec) return group;
+    }
+    return group;
+}
+
 size_t options_of(command_id command, const option_spec *specs[MAX_OPTIONS]) {
     size_t count = 0;
     for (const option_group *group = option_groups; group->title; group++) {

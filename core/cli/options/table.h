@@ -53,6 +53,7 @@ typedef struct {
 
 extern const option_group option_groups[]; /* ends with a NULL title */
 
+const option_group *group_of(const option_spec *spec);
 bool command_takes(command_id command, const option_group *group, const option_spec *spec);
 /* Fills `specs` with the options of `command`, and returns how many there are. */
 size_t options_of(command_id command, const option_spec *specs[MAX_OPTIONS]);

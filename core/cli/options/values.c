@@ -14,6 +14,7 @@
 
 /* Every reader has the same signature, and few need all of it. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
+/* NOLINTBEGIN(misc-unused-parameters) */
 
 #define NS_PER_SECOND 1000000000u
 
@@ -248,3 +249,5 @@ void read_version(const option_spec *spec, const char *text, cli_options *option
     puts("perfold " PF_VERSION);
     exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }
+
+/* NOLINTEND(misc-unused-parameters) */

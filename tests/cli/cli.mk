@@ -1,0 +1,14 @@
+# The command's tests run it under ASan and UBSan, and its threads under ThreadSanitizer.
+# unit.mk, which builds the core for ASan, is read later, so its variables expand late.
+TSAN_CC = $(CLANG) -O1 -g -fsanitize=thread
+$(eval $(call core_library,build/tsan,$$(TSAN_CC),$$(AR)))
+$(eval $(call cli_program,build/tsan,$$(TSAN_CC)))
+$(eval $(call cli_program,build/asan,$$(ASAN_CC)))
+
+TEST_TARGETS += test-cli
+.PHONY: test-cli test-pprof
+test-cli: all web build/asan/perfold build/tsan/perfold web/node_modules/.package-lock.json ## Test the command
+	CASES='$(CASES)' node --test tests/cli/*.test.mjs
+
+test-pprof: build/asan/perfold ## Read the pprof export with `go tool pprof`; needs Go
+	node --test tests/cli/go-pprof.mjs

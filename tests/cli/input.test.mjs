@@ -1,0 +1,170 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { chmodSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { repoPath } from "../support/paths.mjs";
+import {
+  assertFails,
+  FOLDED,
+  file,
+  folder,
+  json,
+  lines,
+  output,
+  PROFILE,
+  profile,
+  RELEASE,
+  run,
+  sample,
+  shell,
+} from "./command.mjs";
+
+const zstd = (input, ...flags) => execFileSync("zstd", ["-qc", ...flags], { input });
+const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
+const [head, tail] = [PROFILE.slice(0, 100), PROFILE.slice(100)];
+
+const PACKINGS = {
+  "plain text": Buffer.from(PROFILE),
+  gzip: gzipSync(PROFILE),
+  "gzip in several members": Buffer.concat([gzipSync(head), gzipSync(""), gzipSync(tail)]),
+  "gzip padded with zeros": Buffer.concat([gzipSync(PROFILE), Buffer.alloc(512)]),
+  zstd: zstd(PROFILE),
+  "zstd in several frames": Buffer.concat([zstd(head), zstd(tail)]),
+  "zstd with a 256 MiB window": zstd(PROFILE, "--long=28"),
+  "UTF-16LE with CRLF": utf16(PROFILE.replaceAll("\n", "\r\n")),
+  "UTF-16BE": utf16(PROFILE).swap16(),
+  "gzipped UTF-16": gzipSync(utf16(PROFILE)),
+  "gzip inside zstd": zstd(gzipSync(PROFILE)),
+};
+
+for (const [name, input] of Object.entries(PACKINGS)) {
+  test(`reads ${name} from a file and from a pipe`, () => {
+    const fromFile = run(["fold", "-n", "1", file("packed", input)]);
+    assert.deepEqual([fromFile.stdout, fromFile.stderr], [FOLDED, ""]);
+    assert.equal(output(["fold", "-n", "2"], { input }), FOLDED);
+  });
+}
+
+test("characters and lines survive the borders between chunks, on either thread", () => {
+  const names = Array.from({ length: 30_000 }, (_, i) => `main;é𝄞${String(i).padStart(5, "0")} 1`);
+  const text = lines(...names);
+  const program = repoPath("build/tsan/perfold");
+  for (const input of [gzipSync(utf16(text)), zstd(text)]) {
+    assert.ok(output(["fold", "-n", "1"], { input }) === text);
+    assert.ok(output(["fold", "-n", "2"], { input, program }) === text);
+  }
+});
+
+test("damaged packing is an error that says so", () => {
+  const flipped = (bytes, at) => bytes.map((byte, i) => (i === bytes.length - at ? ~byte : byte));
+  let nested = PROFILE;
+  for (let i = 0; i < 5; i++) nested = gzipSync(nested);
+  for (const [input, message] of [
+    [gzipSync(PROFILE).subarray(0, -4), /gzip data is cut short/],
+    [flipped(gzipSync(PROFILE), 6), /gzip data is corrupt/],
+    [Buffer.concat([gzipSync(PROFILE), Buffer.from("junk")]), /gzip data is corrupt/],
+    [zstd(PROFILE).subarray(0, -9), /zstd data is cut short/],
+    [flipped(zstd(PROFILE), 2), /zstd data is corrupt/],
+    [utf16(PROFILE).subarray(0, -1), /UTF-16 data is cut short/],
+    [utf16("main;\udc00 1\n"), /UTF-16 data is corrupt/],
+    [nested, /packed more than 4 times/],
+    [Buffer.from("\xfd7zXZ\0\0\0", "latin1"), /xz -dc/],
+  ]) {
+    assertFails(run(["fold"], { input }), 1, message);
+  }
+});
+
+test("input without samples names its cause", () => {
+  assertFails(run(["fold"], { input: "" }), 1, /stdin is empty/);
+  assertFails(run(["fold", "missing.txt"]), 1, /missing\.txt: No such file/);
+  assertFails(run(["fold", "."]), 1, /Is a directory/);
+  assertFails(run(["info", file("letter", "Dear reader,\nhello.\n")]), 1, /letter is not a profile/);
+});
+
+test("files of any format merge exactly", () => {
+  const extra = file("extra.folded.gz", gzipSync("server;main;parse 5\n"));
+  const merged = output(["fold", profile, extra, "-"], { input: "server;main;parse 100\n" });
+  assert.equal(merged, FOLDED.replace("parse 20", "parse 125"));
+});
+
+test("a redirected file is read from where its reader left off", () => {
+  file("prefixed", `not a profile\n${PROFILE}`);
+  assert.equal(shell('{ read -r _; "$PERFOLD" fold --strict; } < prefixed').stdout, FOLDED);
+});
+
+test("--input-format, --root-first and --factor change the reading", () => {
+  assertFails(run(["fold", "--input-format=perf"], { input: "a;b 1\n" }), 1, /no samples/);
+  assert.equal(output(["fold", "--root-first"], { input: sample("a;b") }), "server;b;a 1\n");
+  assert.equal(output(["fold", "--factor=100"], { input: "a;b 1.25\n" }), "a;b 125\n");
+  assert.match(run(["fold"], { input: "a;b 1.25\n" }).stderr, /rounded 1 fractional weight/);
+});
+
+const MANY = Array.from({ length: 20_000 }, (_, i) => sample(`main;f${i}`)).join("");
+
+test("a file is split among threads only when it is large enough", () => {
+  file("many.txt", MANY);
+  const pieces = (env) => run(["fold", "-v", "-n", "4", "many.txt"], { env }).stderr;
+  assert.match(pieces({ PERFOLD_PIECE_BYTES: "1000" }), /cut into 4 pieces, 4 read in parallel/);
+  assert.doesNotMatch(pieces({}), /pieces/);
+});
+
+test("limits stop the command and are named, with the same line on any thread", () => {
+  file("long.txt", `${MANY}${"x".repeat((1 << 20) + 1)}\n${PROFILE}`);
+  for (const threads of ["1", "2"]) {
+    const result = run(["fold", "-n", threads, "long.txt"], { env: { PERFOLD_PIECE_BYTES: "1" } });
+    assertFails(result, 1, /long\.txt:80001: .*1 MiB/);
+  }
+  assertFails(run(["fold"], { input: `${"a;".repeat(65_536)}a 1\n` }), 1, /65,?536/);
+  assertFails(run(["fold"], { input: "a 18446744073709551615\na 1\n" }), 1, /64/);
+  assertFails(run(["fold", "--max-memory=1M"], { input: MANY }), 1, /1\.0 MiB.*--max-memory/);
+  const wide = zstd(PROFILE, "--long=28");
+  assertFails(run(["fold", "--max-memory=64M"], { input: wide }), 1, /window.*--max-memory/);
+});
+
+test("threads give way when memory is short", () => {
+  const expected = output(["fold", "-n", "1", file("many.txt", MANY)]);
+  const env = { PERFOLD_PIECE_BYTES: "1" };
+  assert.ok(output(["fold", "-n", "64", "--max-memory=32M", "many.txt"], { env }) === expected);
+});
+
+test("runs where address space is limited", () => {
+  const result = shell(`ulimit -v 150000; "$PERFOLD" fold ${profile}`, { env: { PERFOLD: RELEASE } });
+  assert.equal(result.stdout, FOLDED, result.stderr);
+});
+
+/** An environment whose `perf` is a script. It saves its arguments and the file that it is given. */
+function withPerf(script) {
+  mkdirSync(join(folder, "bin"), { recursive: true });
+  file("bin/perf", `#!/bin/sh\nprintf '%s\\n' "$@" > arguments\ncat "$3" > recording\n${script}\n`);
+  chmodSync(join(folder, "bin/perf"), 0o755);
+  return { PATH: `${join(folder, "bin")}:${process.env.PATH}` };
+}
+
+const RECORDING = "PERFILE2 and the rest";
+const saved = (name) => readFileSync(join(folder, name), "utf8");
+
+test("a perf.data goes to perf script, and its name to no shell", () => {
+  const env = withPerf(`cat ${profile}`);
+  const name = file("a b;$(touch hacked).data", RECORDING);
+  assert.equal(output(["fold", name], { env }), FOLDED);
+  assert.deepEqual(saved("arguments").split("\n").slice(0, 3), ["script", "-i", name]);
+  assert.ok(!existsSync(join(folder, "hacked")));
+  output(["fold", "--pid", name], { env });
+  assert.match(saved("arguments"), /^-F\n\+pid$/m);
+});
+
+test("a piped, compressed perf.data reaches perf as a file", () => {
+  const env = withPerf(`test -f "$3" && cat ${profile}`);
+  assert.equal(json(["info"], { env, input: gzipSync(RECORDING) }).samples, 4);
+  assert.equal(saved("recording"), RECORDING);
+});
+
+test("a failure of perf is passed on, even after it printed samples", () => {
+  const args = ["fold", file("perf.data", RECORDING)];
+  const failing = withPerf(`cat ${profile}; echo 'incompatible file' >&2; exit 7`);
+  assertFails(run(args, { env: failing }), 1, /incompatible file\n.*exit status 7/);
+  assertFails(run(args, { env: withPerf("kill -9 $$") }), 1, /perf script was killed/);
+  assertFails(run(args, { env: { PATH: folder } }), 1, /Install perf/);
+});

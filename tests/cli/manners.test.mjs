@@ -1,0 +1,162 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  chmodSync,
+  lstatSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import {
+  assertFails,
+  FOLDED,
+  file,
+  folder,
+  hostile,
+  lines,
+  onTerminal,
+  output,
+  PROFILE,
+  profile,
+  RELEASE,
+  run,
+  shell,
+} from "./command.mjs";
+
+const ESCAPE = "\x1b";
+const large = file("large", lines(...Array.from({ length: 50_000 }, (_, i) => `main;f${i} 1`)));
+
+test("--version and --help", () => {
+  assert.match(output(["--version"]), /^perfold \d+\.\d+\.\d+\n$/);
+  assert.match(output(["--help"]), /fold .*svg .*html .*top .*diff .*locks .*info .*export /s);
+  assert.equal(output(["help", "top"]), output(["top", "-h"]));
+});
+
+for (const [line, message] of [
+  ["", /Usage: perfold COMMAND/],
+  ["flod", /did you mean 'fold'/],
+  ["profile.txt", /a command comes first/],
+  ["fold --kernle", /did you mean '--kernel'/],
+  ["fold --comm=x", /did you mean '--(only|no)-comm'/],
+  ["fold --title=x", /option of 'perfold svg'/],
+  ["fold --pid=10", /use --only-pid/],
+  ["fold -Z", /unknown option '-Z'/],
+  ["fold --focus", /--focus needs a value/],
+  ["fold --focus (", /pattern '\(' is not valid/],
+  ["fold --focus f\\d+", /write \[0-9\]/],
+  ["fold --weight=heavy", /period, samples, lock-wait, off-cpu or syscall-time/],
+  ["fold --threads=0", /above 0/],
+  ["fold --only-pid=1,x", /numbers/],
+  ["fold --time=5", /FROM,TO/],
+  ["fold --time=5,4", /ends after it starts/],
+  ["fold --max-memory=lots", /such as 512M/],
+  ["fold -Y mutex --weight=off-cpu", /no other --weight/],
+  ["fold - -", /only once/],
+  ["svg --colors=plaid", /palette/],
+  ["svg --minwidth=-1", /a number/],
+  ["top --by=dso --callers=main", /only one of/],
+  ["diff profile.txt", /two files/],
+  ["diff --subtitle=x a b", /--subtitle has no effect.*--format/],
+]) {
+  test(`wrong usage: perfold ${line}`, () => {
+    assertFails(run(line.split(" ").filter(Boolean)), 2, message);
+  });
+}
+
+test("with no input on a terminal it prints help and does not wait", () => {
+  const result = onTerminal('"$PERFOLD" svg');
+  assert.equal(result.status, 2);
+  assert.match(result.stdout, /Usage: perfold svg.*no input/s);
+});
+
+test("control characters in names never reach a terminal", () => {
+  file("noise.txt", `${PROFILE}${ESCAPE}[2J\n`);
+  const commands = ["fold", "svg", "top", "top --csv", "top --json", "export --format=speedscope"];
+  const script = commands.map((command) => `"$PERFOLD" ${command} ${hostile}`).join(" && ");
+  const noise = '"$PERFOLD" fold noise.txt && "$PERFOLD" info noise.txt';
+  const { status, stdout } = onTerminal(`${script} && ${noise}`, { NO_COLOR: "1" });
+  assert.equal(status, 0, stdout);
+  assert.match(stdout, /main;\\x1b\]0:title\\x07/);
+  assert.doesNotMatch(stdout.replace(/\r\n/g, ""), /\p{Cc}/u);
+  assert.equal(onTerminal(`"$PERFOLD" export ${profile}`).status, 2);
+});
+
+test("folded text keeps its bytes in a pipe", () => {
+  assert.ok(output(["fold", hostile], { encoding: "latin1" }).includes("bad\xff\xc2\x9butf8 10"));
+});
+
+test("a terminal gets colour and a short table", () => {
+  const { stdout } = onTerminal(`"$PERFOLD" top ${large}`);
+  assert.ok(stdout.startsWith(`${ESCAPE}[1m`));
+  assert.match(stdout, /49,976 more rows/);
+});
+
+test("progress shows for slow input, on a terminal only", () => {
+  const slow = `{ cat ${large}; sleep 0.8; cat ${large}; } | "$PERFOLD" fold -o /dev/null`;
+  const { stdout } = onTerminal(slow, { PERFOLD: RELEASE });
+  assert.match(stdout, /reading [\d.]+ [KM]iB/);
+  assert.ok(stdout.endsWith(`\r${ESCAPE}[K`));
+  assert.equal(shell(slow, { env: { PERFOLD: RELEASE } }).stderr, "");
+});
+
+test("a closed pipe ends it quietly", () => {
+  for (const prelude of ["", "trap '' PIPE;"]) {
+    const result = shell(`${prelude} "$PERFOLD" fold ${large} | head -n 1`);
+    assert.deepEqual([result.stdout, result.stderr], ["main;f0 1\n", ""]);
+  }
+});
+
+test("a full disk is an error", () => {
+  for (const command of ["fold", "top", "info", "export"]) {
+    assertFails(shell(`"$PERFOLD" ${command} ${profile} > /dev/full`), 1, /No space left/);
+  }
+  assertFails(run(["fold", profile, "-o", "no/such/folder"]), 1, /cannot write no\/such\/folder/);
+});
+
+/** A file that holds "old", alone in its folder. */
+function oldTarget() {
+  const parent = mkdtempSync(join(folder, "out"));
+  const path = join(parent, "target");
+  writeFileSync(path, "old");
+  const assertHolds = (content) => {
+    assert.equal(readFileSync(path, "utf8"), content);
+    assert.deepEqual(readdirSync(parent), ["target"]);
+  };
+  return { path, assertHolds };
+}
+
+test("-o replaces its target through a link, and keeps its mode", () => {
+  const { path, assertHolds } = oldTarget();
+  chmodSync(path, 0o640);
+  symlinkSync(path, join(folder, "link"));
+  assert.equal(output(["fold", profile, "-o", "link"]), "");
+  assertHolds(FOLDED);
+  assert.equal(statSync(path).mode & 0o777, 0o640);
+  assert.ok(lstatSync(join(folder, "link")).isSymbolicLink());
+});
+
+test("-o leaves its target alone when reading or writing fails", () => {
+  const { path, assertHolds } = oldTarget();
+  assertFails(run(["fold", "-o", path], { input: "no profile\n" }), 1, /no samples/);
+  assertHolds("old");
+  assertFails(shell(`ulimit -f 8; "$PERFOLD" fold ${large} -o '${path}'`), 1, /File too large/);
+  assertHolds("old");
+});
+
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  test(`-o leaves its target alone after ${signal}`, async () => {
+    const { path, assertHolds } = oldTarget();
+    const child = spawn(RELEASE, ["fold", "-o", path]);
+    // More than a pipe holds, so the command is reading by the time that this is written.
+    await new Promise((written) => child.stdin.write(PROFILE.repeat(10_000), written));
+    child.kill(signal);
+    assert.deepEqual(await once(child, "exit"), [null, signal]);
+    assertHolds("old");
+  });
+}

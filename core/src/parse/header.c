@@ -3,6 +3,7 @@
 #include "parse/header.h"
 
 #include "parse/frame.h"
+#include "parse/other_lines.h"
 #include "parse/prefix.h"
 
 #define MAX_PREFIX_BYTES 320u /* simpleperf's long comms included */
@@ -262,6 +263,7 @@ static bool parse_untimed(pf_slice line, header *out) {
 bool pfi_parse_header(pf_slice line, header *out) {
     int32_t vm = PF_NO_ID, vcpu = PF_NO_ID;
     pf_slice rest = line;
+    if (pfi_is_source_code(line)) return false;
     pfi_take_guest_fields(&rest, &vm, &vcpu);
     if (!parse_timed(rest, false, out) && !parse_untimed(rest, out) &&
         (slice_starts_with(line, SLICE("#")) || !parse_timed(rest, true, out)))

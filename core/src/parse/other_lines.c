@@ -2,6 +2,8 @@
 
 #include "parse/frame.h"
 
+#define LINE_NUMBER_COLUMNS 8u
+
 static bool is_register_name_byte(uint8_t byte) {
     return is_digit(byte) || (byte >= 'A' && byte <= 'Z');
 }
@@ -86,12 +88,24 @@ static bool is_dump_row(pf_slice text) {
     return slice_span(text, is_hex) == 4 && slice_starts_with(slice_from(text, 4), SLICE(": "));
 }
 
+/* "|42       return sum;" */
+bool pfi_is_source_code(pf_slice line) {
+    if (!slice_take(&line, SLICE("|"))) return false;
+    size_t digits = slice_span(line, is_digit);
+    size_t columns = digits + slice_span(slice_from(line, digits), is_space);
+    return digits > 0 && (columns > LINE_NUMBER_COLUMNS || columns == line.len);
+}
+
+bool pfi_starts_summary(pf_slice line) {
+    return slice_equals(slice_trim(line), SLICE("Summary of events:"));
+}
+
 bool pfi_is_detail_line(pf_slice line) {
     static const pf_slice labels[] = {SLICE_INIT("BPF output:"), SLICE_INIT("BPF string:"),
                                       SLICE_INIT("..."), SLICE_INIT("mismatch of LBR data"),
                                       SLICE_INIT("tracing data:")};
     pf_slice text = slice_trim(line);
-    if (slice_take(&line, SLICE("|"))) return slice_span(line, is_digit) > 0;
+    if (pfi_is_source_code(line)) return true;
     if (slice_span(line, is_blank) == 0) return false;
     if (pfi_slice_starts_with_any(text, labels, COUNT_OF(labels)) || is_dump_row(text)) return true;
     if (!slice_take(&line, SLICE("\t"))) return false;

@@ -13,6 +13,10 @@ pf_slice pfi_without_page_sizes(pf_slice text);
 bool pfi_is_trailer_line(pf_slice line);
 /* A line that adds to a sample but not to its stack: instructions, source code, BPF output. */
 bool pfi_is_detail_line(pf_slice line);
+/* The detail of `srccode`, which can hold any text. */
+bool pfi_is_source_code(pf_slice line);
+/* The table that ends the output of perf trace -S. */
+bool pfi_starts_summary(pf_slice line);
 
 /* If the line ends in the label of one of perf's messages, the text before it. */
 bool pfi_take_message_label(pf_slice *line);

@@ -80,7 +80,7 @@ static bool take_latency_fields(pf_slice *text, sample_origin *origin) {
     if (word.len > 3 || !pfi_take_id(&word, &found.cpu) || word.len > 0) return false;
     if (!take_ids(&rest, false, &found, &id_end) || !is_id_width(id_end - LATENCY_COMM_COLUMNS - 1))
         return false;
-    if (slice_trim_end(rest).len != LATENCY_COMM_COLUMNS ||
+    if (slice_trim_end(rest).len > LATENCY_COMM_COLUMNS ||
         (found.pid == PF_NO_ID && cpu_columns != 3))
         return false;
     *origin = found;
@@ -151,14 +151,19 @@ static header_prefix parse_fields(pf_slice *text, size_t next_padding, bool sque
     return plain;
 }
 
+/* What looks like fields can be part of a padded comm: "     x 1/2 [003] ". But a comm and an id
+ * that end in that column are a header that was pasted with an indent. */
+static bool may_be_padded_comm(pf_slice text, pf_slice comm, const sample_origin *origin) {
+    if (comm.len >= PADDED_COMM_COLUMNS || text.len <= PADDED_COMM_COLUMNS || text.ptr[0] != ' ' ||
+        text.ptr[PADDED_COMM_COLUMNS - 1] == ' ' || text.ptr[PADDED_COMM_COLUMNS] != ' ')
+        return false;
+    return comm.len == 0 ? slice_span(text, is_space) > WIDE_ID_COLUMNS : origin->tid == PF_NO_ID;
+}
+
 header_prefix pfi_parse_prefix(pf_slice text, size_t next_padding, bool squeezed) {
     pf_slice comm = text;
     header_prefix prefix = parse_fields(&comm, next_padding, squeezed);
-    bool starts_blank = slice_starts_with(text, SLICE(" "));
-    /* What looked like fields can be the end of a padded comm: "       job 12345 [002] " */
-    if (starts_blank && comm.len > 0 && comm.len < PADDED_COMM_COLUMNS &&
-        comm.len != LATENCY_COMM_COLUMNS && text.len > PADDED_COMM_COLUMNS &&
-        text.ptr[PADDED_COMM_COLUMNS] == ' ' && text.ptr[PADDED_COMM_COLUMNS - 1] != ' ') {
+    if (may_be_padded_comm(text, comm, &prefix.origin)) {
         pf_slice fields = slice_from(text, PADDED_COMM_COLUMNS + 1);
         header_prefix after_comm = parse_fields(&fields, next_padding, squeezed);
         if (fields.len == 0) {
@@ -166,7 +171,7 @@ header_prefix pfi_parse_prefix(pf_slice text, size_t next_padding, bool squeezed
             comm.len = PADDED_COMM_COLUMNS;
         }
     }
-    prefix.padded = starts_blank && comm.len == PADDED_COMM_COLUMNS;
+    prefix.padded = slice_starts_with(text, SLICE(" ")) && comm.len == PADDED_COMM_COLUMNS;
     prefix.origin.comm = slice_from(comm, slice_span(comm, is_space));
     prefix.comm_fits |= prefix.origin.comm.len <= MAX_COMM_BYTES;
     return prefix;

@@ -167,7 +167,7 @@ static bool is_expected_noise(const pf_profile *p, pf_slice line) {
 
 static pf_status read_unknown_line(pf_profile *p, pf_slice line) {
     losses lost;
-    bool starts_summary = slice_equals(slice_trim(line), SLICE("Summary of events:"));
+    bool starts_summary = pfi_starts_summary(line);
     /* A program's output can land between the frames of a chain, which then goes on. */
     if (!in_sample(p) || starts_summary) RETURN_UNLESS_OK(pfi_end_sample(p));
     if (starts_summary)
@@ -187,7 +187,8 @@ static bool is_worth_holding(const pf_profile *p, pf_slice line, const header *h
         return line.ptr[0] == ' ' && line.len <= PADDED_COMM_COLUMNS;
     losses lost;
     bool is_known =
-        pfi_is_detail_line(line) || pfi_parse_losses(line, &lost) || p->input.state == IN_SUMMARY ||
+        pfi_is_detail_line(line) || pfi_starts_summary(line) || pfi_parse_losses(line, &lost) ||
+        p->input.state == IN_SUMMARY ||
         (p->input.state == AFTER_SIDE_BAND && is_blank(line.ptr[0]) && !head->has_fields);
     return p->input.state != IN_CHAIN && !is_known;
 }

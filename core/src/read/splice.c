@@ -11,6 +11,7 @@
 typedef enum {
     NO_RECORD_LINE,
     FRAME_LINE,
+    UNTIMED_HEADER_LINE,
     HEADER_LINE
 } line_kind;
 
@@ -18,9 +19,8 @@ static line_kind kind_of(pf_slice line) {
     parsed_frame frame;
     header head;
     if (pfi_parse_frame(line, &frame) == FRAME_EXACT) return FRAME_LINE;
-    return pfi_parse_header(line, &head) && head.has_fields && head.certainty != HEADER_IF_FRAMES
-               ? HEADER_LINE
-               : NO_RECORD_LINE;
+    if (!pfi_parse_header(line, &head) || head.certainty == HEADER_IF_FRAMES) return NO_RECORD_LINE;
+    return head.body.time_ns == PF_NO_TIME ? UNTIMED_HEADER_LINE : HEADER_LINE;
 }
 
 static pf_slice text_before_label(const pf_profile *p) {
@@ -55,8 +55,10 @@ static pf_status read_after_unknown_label(pf_profile *p, bool record_goes_on) {
 
 /* The message's blank lines hide whether the split line had only its newline left to print. */
 static bool starts_new_line(pf_slice head, pf_slice line) {
-    line_kind kind = kind_of(line);
-    return kind == FRAME_LINE || (kind == HEADER_LINE && kind_of(head) != NO_RECORD_LINE);
+    line_kind first = kind_of(head), second = kind_of(line);
+    if (second == NO_RECORD_LINE || second == FRAME_LINE) return second == FRAME_LINE;
+    /* Each half of a header can pass for one, but they are then not alike. */
+    return first == FRAME_LINE || first == second;
 }
 
 static pf_status read_joined(pf_profile *p, pf_slice head, pf_slice tail) {

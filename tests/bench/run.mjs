@@ -23,10 +23,9 @@ function readOptions() {
 }
 
 function printSetting(runs) {
-  const versionOf = (program) => outputOf([program, "--version"]).split("\n")[0];
-  const programs = [PERFOLD, INFERNO_COLLAPSE].filter(Boolean).map(versionOf).join(", ");
+  const [version] = outputOf([PERFOLD, "--version"]).split("\n");
   console.log(`${cpus()[0].model}, ${cpus().length} cores, Linux ${release().split("-")[0]}.`);
-  console.log(`${programs}, Node ${process.versions.node}. RUNS=${runs}.`);
+  console.log(`${version}, Node ${process.versions.node}. RUNS=${runs}.`);
   console.log("A cell gives the median wall time and the peak memory.\n");
   if (!INFERNO_COLLAPSE) console.error("bench: no inferno on PATH or in INFERNO_COLLAPSE_PERF");
 }

@@ -50,7 +50,7 @@ serve: ## Set up, build and serve the page with an example profile (PORT=8000)
 clean: ## Remove everything that was built
 	rm -rf build
 
-include $(wildcard core/*/*.mk wasm/*.mk web/*.mk fuzz/*.mk tests/*.mk tests/*/*.mk)
+include $(wildcard core/*/*.mk wasm/*.mk web/*.mk tests/*.mk tests/*/*.mk fuzz/*.mk)
 
 # Each part adds its suites to TEST_TARGETS. They run side by side, and each prints when it ends.
 PASSED := $(TEST_TARGETS:%=build/passed/%)

@@ -42,9 +42,9 @@ test_memory memory_open_sized(growth_policy growth, size_t first_block_bytes) {
 bool memory_grew(test_memory *memory, pf_status status) {
     if (status != PF_NEED_MEMORY) return false;
     size_t size = pf_workspace_wanted(memory->workspace);
+    if (memory->growths++ == 0) memory->first_wanted = size;
     bool stepwise = memory->growth == GROW_STEPWISE && memory->growths < MAX_STEPS;
     if (!stepwise && size < memory->bytes) size = memory->bytes;
-    memory->growths++;
     pf_workspace_add(memory->workspace, new_block(memory, size), size);
     return true;
 }

@@ -14,6 +14,7 @@ typedef struct {
     growth_policy growth;
     struct heap_block *blocks;
     size_t bytes, growths;
+    size_t first_wanted; /* what the first request that failed asked for */
 } test_memory;
 
 test_memory memory_open(growth_policy growth);

@@ -8,7 +8,7 @@
 static const fold_options default_options;
 
 bool kernel_is_available(pf_kernel kernel) {
-    test_memory memory = memory_open(GROW_DOUBLING);
+    test_memory memory = memory_open(GROW_STEPWISE);
     pf_profile_options options = {.kernel = kernel, .no_caches = true};
     pf_profile *profile;
     pf_status status =

@@ -223,6 +223,8 @@ void make_recording(recording *made, choices *source) {
     dialect printed_as = made->style.dialect;
     made->events[0] = make_event(printed_as, source);
     made->events[1] = one_in(source, 2) ? make_event(printed_as, source) : made->events[0];
+    /* A last line with fewer columns than earlier ones, and no newline, is what a cut looks like. */
+    if (made->events[0].fields != made->events[1].fields) made->style.no_final_newline = false;
     uint32_t shared_fields = made->events[0].fields & made->events[1].fields;
     for (size_t i = 0; i < COUNT_OF(made->threads); i++)
         made->threads[i] = make_thread(printed_as, shared_fields, source);

@@ -92,6 +92,7 @@ static const struct option flags[] = {
     {"full-names", no_argument, NULL, 'n'},
     {"root-first", no_argument, NULL, 'r'},
     {"differential", no_argument, NULL, 'd'},
+    {"strict", no_argument, NULL, 'S'},
     {"event-filter", required_argument, NULL, 'e'},
     {"weight", required_argument, NULL, 'w'},
     {"input-format", required_argument, NULL, 'i'},
@@ -115,6 +116,7 @@ static void apply_flag(test_case *opened, int flag, char *value) {
     case 'E': naming->event_frame = true; break;
     case 's': naming->srcline = true; break;
     case 'n': naming->full_names = true; break;
+    case 'S': opened->strict = true; break;
     case 'r': profile->root_first = true; break;
     case 'd': profile->format = PF_FORMAT_DIFFERENTIAL; break;
     case 'i': profile->format = index_in(formats, value); break;

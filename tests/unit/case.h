@@ -12,6 +12,7 @@
 typedef struct {
     heap_text input, expected;
     fold_options options;
+    bool strict; /* no line or sample may be left out */
     /* What `options` points into. */
     wordexp_t words;
     uint64_t lock_addresses[MAX_LOCK_FILTERS];

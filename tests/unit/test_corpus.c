@@ -88,6 +88,7 @@ static reference read_plainly(const test_case *opened) {
     test_memory memory = memory_open(GROW_DOUBLING);
     pf_profile *profile = read_profile(&memory, &options, plain.input);
     check_folded(opened, fold_profile(profile, &opened->options));
+    if (opened->strict) assert_int_equal(pf_profile_note_count(profile), 0);
     plain.description = describe_profile(profile);
     memory_close(&memory);
     return plain;

@@ -31,6 +31,8 @@ $$(UNIT_NAMES:%=$(1)/test_%): $(1)/%: $(1)/tests/unit/%.o $(1)/libunit.a $(1)/li
 endef
 
 ASAN_CC = $(CLANG) -O1 -g -fno-omit-frame-pointer -ffunction-sections $(SANITIZE)
+# With libFuzzer's counters, which cost little, one build of the core serves tests and fuzzers.
+build/asan/core/%: ASAN_CC += -fsanitize=fuzzer-no-link
 $(eval $(call test_configuration,build/asan,$$(ASAN_CC),$$(AR)))
 $(eval $(call unit_programs,build/asan,$$(ASAN_CC)))
 

@@ -72,8 +72,9 @@ export class Session {
     for (const kept of this.#views) kept.selectionKey = undefined;
   }
 
-  canWrite(format: api.OutputFormat): boolean {
-    return `pf_writer_${format}` in this.#heap.c;
+  /** False in the small build, which has no tables, timeline, SVG, pprof or speedscope. */
+  get isFullBuild(): boolean {
+    return "pf_view_table" in this.#heap.c;
   }
 
   /** The same profiles in an instance of another build of the module. */

@@ -1,19 +1,19 @@
-# The core as WebAssembly, with no imports and no JavaScript glue.
+# The core as WebAssembly, with no imports and no JavaScript glue. Each module takes one run of
+# emcc: starting it for every file would cost more than the compiling.
 EMCC ?= emcc
-EMAR ?= emar
-WASM_CFLAGS := -flto -DNDEBUG -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext
-WASM_LDFLAGS := -sSTANDALONE_WASM --no-entry -sMALLOC=none -sALLOW_MEMORY_GROWTH \
-	-sMAXIMUM_MEMORY=4GB -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256KB -Wl,--stack-first
+WASM_FLAGS := -flto -DNDEBUG -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext \
+	-sSTANDALONE_WASM --no-entry -sMALLOC=none -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB \
+	-sINITIAL_MEMORY=1MB -sTOTAL_STACK=256KB -Wl,--stack-first
+WASM_MODULES := build/perfold.wasm build/perfold-small.wasm
 LIST_EXPORTS := s/^  \(\(pf\|wasm\)_[a-z_]*\)[^a-z_].*/-Wl,--export=\1/p
 
-# $(call wasm_module,MODULE,DIRECTORY OF ITS OBJECTS,OPTIMISATION,SED OPTIONS FOR exports.ts)
-define wasm_module
-$(call core_library,$(2),$$(EMCC) $(3) $$(WASM_CFLAGS),$$(EMAR))
-$(1): $$(wildcard wasm/*.c) $(2)/libperfold.a wasm/exports.ts
-	$$(EMCC) $(3) $$(WASM_CFLAGS) $$(filter-out -M%,$$(PF_CFLAGS)) $$(WASM_LDFLAGS) \
-		$$$$(sed -n $(4) -e '$$(LIST_EXPORTS)' wasm/exports.ts) $$(filter-out %.ts,$$^) -o $$@
-endef
+# The page and the npm package have the full build. perfold-graph.js has the small one.
+build/perfold.wasm: WASM_FLAGS += -O3
+build/perfold-small.wasm: WASM_FLAGS += -Oz
+build/perfold-small.wasm: LIST_EXPORTS := /small build/q; $(LIST_EXPORTS)
 
-# The page and the npm package have the fast build. perfold-graph.js has the small one.
-$(eval $(call wasm_module,build/perfold.wasm,build/wasm,-O3))
-$(eval $(call wasm_module,build/perfold-small.wasm,build/wasm-small,-Oz,-e '/small build/q'))
+$(WASM_MODULES): $(CORE_SOURCES) $(wildcard wasm/*.c core/include/*.h core/src/*/*.h) wasm/exports.ts
+	@mkdir -p $(@D)
+	@echo "$(EMCC) -o $@"
+	@$(EMCC) $(filter-out -M%,$(CORE_CFLAGS)) $(WASM_FLAGS) $(filter %.c,$^) -o $@ \
+		$$(sed -n '$(LIST_EXPORTS)' wasm/exports.ts)

@@ -14,7 +14,7 @@ web: build/web/index.html ## Build the page and the element, in build/web
 npm: $(NPM_TARBALL) ## Build the npm package, in build/npm
 
 # The page is written last, so it stands for the scripts beside it too.
-build/web/index.html: build/perfold.wasm build/perfold-small.wasm $(WEB_SOURCES) $(NODE_MODULES)
+build/web/index.html: $(WASM_MODULES) $(WEB_SOURCES) $(NODE_MODULES)
 	node web/scripts/site.mjs
 
 $(NPM_TARBALL): build/web/index.html $(wildcard web/npm/*) LICENSE

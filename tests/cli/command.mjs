@@ -34,7 +34,11 @@ export function shell(script, options) {
 /** The same on a pseudo-terminal. `stdout` is all that the terminal received. */
 export function onTerminal(script, env) {
   const options = { env: { SHELL: "/bin/bash", TERM: "xterm", NO_COLOR: "", ...env } };
-  return spawnInFolder("script", ["--quiet", "--return", "--command", script, "/dev/null"], options);
+  return spawnInFolder(
+    "script",
+    ["--quiet", "--return", "--command", script, "/dev/null"],
+    options,
+  );
 }
 
 /** The standard output of a run that must succeed. */

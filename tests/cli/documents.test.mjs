@@ -41,7 +41,9 @@ async function open(name) {
 /** Evaluates XPath on the graph with xmllint, which also checks that it is well formed. */
 function query(args, xpath, options) {
   const input = output(["svg", ...args], options);
-  const result = spawnInFolder("xmllint", ["--nonet", "--xpath", `string(${xpath})`, "-"], { input });
+  const result = spawnInFolder("xmllint", ["--nonet", "--xpath", `string(${xpath})`, "-"], {
+    input,
+  });
   assert.equal(result.status, 0, result.stderr);
   return result.stdout.trim();
 }
@@ -60,13 +62,21 @@ for (const [flags, xpath, expected] of [
   ["--title T --subtitle S", 'concat(//*[@id="title"], //*[@id="subtitle"])', "TS"],
   ["--notes N", '//*[local-name()="desc"]', "N"],
   ["--fonttype Mono --fontsize 10", 'concat(/*/@font-family, " ", /*/@font-size)', "Mono 10.0"],
-  ["--fontwidth 0.5 --nametype Symbol:", "concat(/*/@data-letter, /*/@data-name-type)", "6.0000Symbol:"],
+  [
+    "--fontwidth 0.5 --nametype Symbol:",
+    "concat(/*/@data-letter, /*/@data-name-type)",
+    "6.0000Symbol:",
+  ],
   ["--countname bytes", `contains(${frame("main")}, "60 bytes")`, "true"],
   ["-i", `${box("main", "y")} > ${box("server", "y")}`, "true"],
   ["--reverse", `${box("render", "y")} > ${box("loop", "y")}`, "true"],
   ["--flamechart", box("server", "x"), "10.0"],
   ["--no-javascript", 'count(//*[local-name()="script"])', "0"],
-  ["--search-color #010203 --uicolor #040506", "concat(/*/@data-highlight, /*/@fill)", "rgb(1,2,3)rgb(4,5,6)"],
+  [
+    "--search-color #010203 --uicolor #040506",
+    "concat(/*/@data-highlight, /*/@fill)",
+    "rgb(1,2,3)rgb(4,5,6)",
+  ],
   ["--stroke-color #070809", '//*[@id="frames"]/@stroke', "rgb(7,8,9)"],
   ["--bgcolors #0a0b0c", "//@stop-color", "rgb(10,11,12)"],
 ]) {

@@ -80,7 +80,11 @@ test("input without samples names its cause", () => {
   assertFails(run(["fold"], { input: "" }), 1, /stdin is empty/);
   assertFails(run(["fold", "missing.txt"]), 1, /missing\.txt: No such file/);
   assertFails(run(["fold", "."]), 1, /Is a directory/);
-  assertFails(run(["info", file("letter", "Dear reader,\nhello.\n")]), 1, /letter is not a profile/);
+  assertFails(
+    run(["info", file("letter", "Dear reader,\nhello.\n")]),
+    1,
+    /letter is not a profile/,
+  );
 });
 
 test("files of any format merge exactly", () => {
@@ -130,7 +134,9 @@ test("threads give way when memory is short", () => {
 });
 
 test("runs where address space is limited", () => {
-  const result = shell(`ulimit -v 150000; "$PERFOLD" fold ${profile}`, { env: { PERFOLD: RELEASE } });
+  const result = shell(`ulimit -v 150000; "$PERFOLD" fold ${profile}`, {
+    env: { PERFOLD: RELEASE },
+  });
   assert.equal(result.stdout, FOLDED, result.stderr);
 });
 

@@ -44,7 +44,8 @@ test("the man page is valid and has every option", () => {
 
 test("bash completes commands, options, values and files", () => {
   assert.deepEqual(completeInBash("f"), ["fold"]);
-  for (const command of COMMANDS) assert.deepEqual(completeInBash(command, "-"), optionsOf(command));
+  for (const command of COMMANDS)
+    assert.deepEqual(completeInBash(command, "-"), optionsOf(command));
   assert.deepEqual(completeInBash("top", "--weight", "s"), ["samples", "syscall-time"]);
   assert.deepEqual(completeInBash("export", "--format", "="), ["pprof", "speedscope"]);
   assert.deepEqual(completeInBash("diff", "--format", "=", "h"), ["html"]);

@@ -55,7 +55,11 @@ test("an empty selection is an error that helps", () => {
   assertFails(run(["fold", "--focus=absent", profile]), 1, /4 filtered\n.*no samples match/);
   assertFails(run(["fold", "--time=9,", profile]), 1, /run from 1\.0+ to 4\.0+/);
   assertFails(run(["fold", "-e", "cylces", profile]), 1, /cycles: 4 samples.*no event matches/s);
-  assertFails(run(["fold", "--weight=off-cpu", profile]), 1, /perf record -g -e sched:sched_switch/);
+  assertFails(
+    run(["fold", "--weight=off-cpu", profile]),
+    1,
+    /perf record -g -e sched:sched_switch/,
+  );
   assertFails(run(["locks", profile]), 1, /lock:contention_begin/);
   assertFails(run(["fold", "--time=1,2"], { input: "a;b 1\n" }), 1, /time/);
 });

@@ -82,7 +82,10 @@ test("diff writes two columns, and takes -n and -s", () => {
 test("diff shows removed code in tables and graphs", () => {
   const changes = column(["diff", "-s", before, after], "name", "self_change");
   assert.deepEqual(changes, { removed: -20, added: 10, kept: 10, "at 0x...": 0, main: 0 });
-  assert.match(output(["diff", "--format=table", before, after]), /-20\.00 +20\.00% +0\.00% .*removed/);
+  assert.match(
+    output(["diff", "--format=table", before, after]),
+    /-20\.00 +20\.00% +0\.00% .*removed/,
+  );
   assert.match(output(["diff", "--format=svg", before, after]), /removed/);
 });
 

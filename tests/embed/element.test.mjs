@@ -180,7 +180,7 @@ test("an SVG export loads its writer on demand, and keeps the comparison", async
   const { graph, site } = await openHost(t, body, { routes: { "/old.txt": "app;main;gone 35\n" } });
   await reaches(graph, "ready");
   const folded = await foldedOf(graph);
-  assert.ok(!site.requests.includes("/perfold-export.js"));
+  assert.ok(!site.requests.includes("/perfold-full.js"));
   const svg = await graph.evaluate(async (element) => (await element.export("svg")).text());
   assert.match(svg, /<svg.*gone.*lex/s);
   assert.equal(await foldedOf(graph), folded);

@@ -119,7 +119,7 @@ test("wall-clock times keep every nanosecond", async () => {
 
 test("a name that is not UTF-8 keeps its bytes, and can be asked for as it is shown", async () => {
   const text = Buffer.from(
-    PROFILE + sample({ comm: "caf\xc3", time: "101.0", stack: "x\xff" }),
+    PROFILE + sample({ comm: "caf\xc3", time: "101.000000", stack: "x\xff" }),
     "latin1",
   );
   for (const query of [

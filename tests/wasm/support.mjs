@@ -10,7 +10,7 @@ export async function* inChunks(bytes, size) {
 /** One sample as perf script prints it. `stack` is "caller;callee". */
 export function sample({ comm = "app", tid = 7, time, period = 10, event = "cycles", stack }) {
   const frames = stack.split(";").map((name) => `\t 4005d0 ${name}+0x10 (/bin/app)\n`);
-  return `${comm} 7/${tid} [001] ${time}: ${period} ${event}: \n${frames.reverse().join("")}\n`;
+  return `${comm}     7/${`${tid}`.padEnd(5)} [001] ${time.padStart(12)}: ${`${period}`.padStart(10)} ${event}: \n${frames.reverse().join("")}\n`;
 }
 
 export const PROFILE = [

@@ -23,7 +23,7 @@ const files = {
   "perfold-graph.js":
     licenceOf("pako") + (await classicScript("src/embed.ts", { loadsBeside: true })),
   "perfold-panels.js": await classicScript("src/panels/main.ts"),
-  "perfold-export.js": moduleScript("full"),
+  "perfold-full.js": moduleScript("full"),
   "perfold-zstd.js": licenceOf("zstddec") + moduleScript("zstd"),
   "index.html": await page(),
 };

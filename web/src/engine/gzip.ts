@@ -1,6 +1,6 @@
 // The browser's DecompressionStream stops at the end of the first member, and bgzip and
 // `cat a.gz b.gz` write several.
-import { inflate, inflateInit2, inflateReset } from "pako/lib/zlib/inflate.js";
+import { inflate, inflateInit2 } from "pako/lib/zlib/inflate.js";
 import ZStream from "pako/lib/zlib/zstream.js";
 import type { Inflater } from "./decode.ts";
 
@@ -25,7 +25,8 @@ export function gzipInflater(): Inflater {
     stream.next_in = stream.next_out = 0;
     const status = inflate(stream, Z_NO_FLUSH);
     const ended = status === Z_STREAM_END;
-    if (ended) inflateReset(stream);
+    // pako's inflateReset leaves the window unusable.
+    if (ended) inflateInit2(stream, GZIP_WINDOW_BITS);
     else if (status !== Z_OK && status !== Z_BUF_ERROR) throw new Error(stream.msg);
     return { usedBytes: stream.next_in, output: output.subarray(0, stream.next_out), ended };
   };

@@ -41,8 +41,8 @@ export const coreModule = once(() =>
   LOADS_BESIDE ? import("packed:small") : import("packed:full"),
 );
 
-/** The core with every writer, for a profile that was read with the small one. */
-export const fullModule = once(() => packedBeside("perfold-export.js", "full"));
+/** The core with tables and every writer, for a profile that was read with the small one. */
+export const fullModule = once(() => packedBeside("perfold-full.js", "full"));
 
 export const zstdModule = once(() =>
   LOADS_BESIDE ? packedBeside("perfold-zstd.js", "zstd") : import("packed:zstd"),

@@ -15,6 +15,5 @@ declare module "pako/lib/zlib/zstream.js" {
 declare module "pako/lib/zlib/inflate.js" {
   import type ZStream from "pako/lib/zlib/zstream.js";
   export function inflateInit2(stream: ZStream, windowBits: number): number;
-  export function inflateReset(stream: ZStream): number;
   export function inflate(stream: ZStream, flush: number): number;
 }

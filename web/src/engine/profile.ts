@@ -3,7 +3,7 @@ import { cancelled } from "./errors.ts";
 import { RemoteMatcher } from "./matcher.ts";
 import { coreModule, fullModule, zstdModule } from "./modules.ts";
 import { patternsOf } from "./patterns.ts";
-import type { Pull } from "./read.ts";
+import type { Pull } from "./pull.ts";
 import { unlessAborted, withSources } from "./sources.ts";
 import { type RemoteWorker, spawnWorker } from "./spawn.ts";
 import type { Ask, Ledger, LoadOptions, Profile, Query, ReadOptions, Source } from "./types.ts";

@@ -2,14 +2,11 @@
 import type { Reader } from "../../../wasm/reader.ts";
 import { type Chunks, concatenate, decode } from "./decode.ts";
 import { messageOf, PerfoldError, toPerfoldError } from "./errors.ts";
+import { type Pull, pullBlob } from "./pull.ts";
 import type { Ledger, ReadOptions } from "./types.ts";
 
-const BUFFER_BYTES = 1 << 20;
 const REPORT_INTERVAL_MS = 50;
 const SCRIPT_COMMAND = "perf script > profile.txt";
-
-/** Gives the next chunk of a stream, or null at its end. */
-export type Pull = () => Promise<Uint8Array | null>;
 
 export interface Input<Stream = Pull> {
   /** For messages. Empty for text and streams. */
@@ -22,28 +19,6 @@ export interface Host {
   /** Throws to cancel. */
   progress(doneBytes: number): Promise<void> | void;
   zstdModule(): Promise<WebAssembly.Module>;
-}
-
-export function pullReader(reader: ReadableStreamDefaultReader<Uint8Array>): Pull {
-  return async () => (await reader.read()).value ?? null;
-}
-
-/** Reading into one buffer again and again is over twice as fast as any other way. */
-function pullBlob(blob: Blob): Pull {
-  const stream = blob.stream();
-  let reader: ReadableStreamBYOBReader;
-  try {
-    reader = stream.getReader({ mode: "byob" });
-  } catch {
-    return pullReader(stream.getReader()); // Safari and Node 18
-  }
-  let buffer = new ArrayBuffer(BUFFER_BYTES);
-  return async () => {
-    const { done, value } = await reader.read(new Uint8Array(buffer));
-    if (done) return null;
-    buffer = value.buffer;
-    return value;
-  };
 }
 
 function unreadable(error: unknown): never {

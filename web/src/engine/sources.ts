@@ -1,7 +1,8 @@
 // Opens whatever a caller may pass as a Blob or a stream of chunks.
 import { cancelled, messageOf, PerfoldError } from "./errors.ts";
 import { policySource, underPolicy } from "./policy.ts";
-import { type Input, type Pull, pullReader } from "./read.ts";
+import { type Pull, pullReader } from "./pull.ts";
+import type { Input } from "./read.ts";
 import type { LoadOptions, Source } from "./types.ts";
 
 interface OpenInput extends Input {

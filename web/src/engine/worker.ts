@@ -4,7 +4,7 @@ import { Session } from "../../../wasm/session.ts";
 import { connect, type Port } from "./channel.ts";
 import { matchNames } from "./patterns.ts";
 import { type Input, ProgressMeter, readInputs, readWhole } from "./read.ts";
-import type { Naming, Query, ReadOptions, WriteOptions } from "./types.ts";
+import type { Naming, OutputFormat, Query, ReadOptions, WriteOptions } from "./types.ts";
 
 /** A stream stays with the page, which knows it by its number. */
 export type RemoteInput = Input<number>;
@@ -28,6 +28,8 @@ const MEDIA_TYPES = {
   speedscope: "application/json",
 };
 
+const IN_SMALL_BUILD = ["totals", "graph", "frame", "folded", "saved"];
+
 let session: Session;
 let names: readonly string[] = [];
 
@@ -44,6 +46,11 @@ function attach({ name, data }: RemoteInput): Input {
 
 function matcherOf(sets: NameSets) {
   return (pattern: string) => sets.get(pattern) as Uint8Array;
+}
+
+async function ensureBuildFor(task: Question | OutputFormat): Promise<void> {
+  if (session.isFullBuild || IN_SMALL_BUILD.includes(task)) return;
+  session = await session.copy(await page.call("fullModule"));
 }
 
 const methods = {
@@ -63,12 +70,13 @@ const methods = {
     session.setKallsyms(await readWhole(session.profile, attach(input), newMeter()));
   },
 
-  ask: (question: Question, query: Query, options: object, sets: NameSets): unknown =>
-    session[question](query, options as never, matcherOf(sets)),
+  async ask(question: Question, query: Query, options: object, sets: NameSets): Promise<unknown> {
+    await ensureBuildFor(question);
+    return session[question](query, options as never, matcherOf(sets));
+  },
 
   async write(query: Query, options: WriteOptions, sets: NameSets) {
-    if (!session.canWrite(options.format))
-      session = await session.copy(await page.call("fullModule"));
+    await ensureBuildFor(options.format);
     const blobs: Blob[] = [];
     const chunks: BlobPart[] = [];
     for (const chunk of session.chunks(query, options, matcherOf(sets))) {

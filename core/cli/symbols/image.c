@@ -57,7 +57,7 @@ static uint32_t rank_of(const GElf_Sym *entry, const char *name) {
 }
 
 static bool read_symbols(image *code, Elf *elf, GElf_Word type, uint64_t address_mask) {
-    GElf_Shdr header;
+    GElf_Shdr header = {0};
     Elf_Data *table = elf_getdata(find_section(elf, type, 0, &header), NULL);
     GElf_Sym entry;
     for (int i = 0; table && gelf_getsym(table, i, &entry); i++) {

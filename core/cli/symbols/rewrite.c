@@ -1,5 +1,6 @@
 #include "rewrite.h"
 
+#include "base/memory.h"
 #include "spelling.h"
 
 #include <inttypes.h>
@@ -39,7 +40,7 @@ void rewriter_release(rewriter *out) {
 }
 
 static pf_frame *replace(rewriter *out, uint32_t index, size_t count) {
-    pf_frame *frames = arena_zeroed(&out->result->arena, count, sizeof *frames);
+    pf_frame *frames = arena_zeroed(out->result->arena, count, sizeof *frames);
     out->result->replacements[index] = (pf_replacement){frames, (uint32_t)count};
     return frames;
 }
@@ -52,14 +53,14 @@ static void add_context(rewriter *out, pf_frame *frame, const call *at) {
     if (!out->context || !at->file) return;
     const char *last_slash = strrchr(at->file, '/');
     const char *file = last_slash ? last_slash + 1 : at->file;
-    frame->srcline = arena_format(&out->result->arena, "%s:%" PRIu64, file, at->line);
+    frame->srcline = arena_text(out->result->arena, allocate_text("%s:%" PRIu64, file, at->line));
 }
 
 static pf_frame frame_of_call(rewriter *out, pf_frame frame, const char *symbol, const call *at) {
     /* A static C++ function has no linkage name, and only its symbol gives its namespace. */
     bool symbol_says_more = symbol && !at->is_linkage_name && strncmp(symbol, "_Z", 2) == 0;
     const char *name = at->name && !symbol_says_more ? at->name : symbol;
-    if (name) frame.symbol = demangle(&out->result->arena, name);
+    if (name) frame.symbol = demangle(out->result->arena, name);
     add_context(out, &frame, at);
     return frame;
 }

@@ -1,5 +1,7 @@
 #include "spelling.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,11 +14,9 @@ static char *demangled_or_null(const char *symbol) {
     return strncmp(symbol, "_Z", 2) == 0 ? __cxa_demangle(symbol, NULL, NULL, &status) : NULL;
 }
 
-pf_slice demangle(arena **owner, const char *symbol) {
+pf_slice demangle(arena *owner, const char *symbol) {
     char *demangled = demangled_or_null(symbol);
-    pf_slice text = arena_format(owner, "%s", demangled ? demangled : symbol);
-    free(demangled);
-    return text;
+    return arena_text(owner, demangled ? demangled : allocate_text("%s", symbol));
 }
 
 /* perf may leave out the return type, the parameters, a Rust hash or a symbol version. */

@@ -4,7 +4,7 @@
 
 #include "store.h"
 
-pf_slice demangle(arena **owner, const char *symbol);
+pf_slice demangle(arena *owner, const char *symbol);
 /* Whether some build of perf prints `symbol` as `printed`. */
 bool is_printed_as(const char *symbol, pf_slice printed);
 

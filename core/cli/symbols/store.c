@@ -1,28 +1,17 @@
 #include "store.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "base/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 /* Spans overlap only where a function has aliases or holds another, so the search stays short. */
 #define MAX_SPANS_TRIED 16
 
-struct arena {
-    arena *earlier;
-    max_align_t bytes[];
-};
-
-static void *or_exit(void *memory) {
-    if (memory) return memory;
-    fputs("perfold: out of memory while looking up symbols\n", stderr);
-    exit(1);
-}
-
 void *vector_push(vector *list, const void *item, size_t item_size) {
     if (list->count == list->capacity) {
         list->capacity = list->capacity * 2 + 8;
-        list->items = or_exit(reallocarray(list->items, list->capacity, item_size));
+        list->items = reallocate(list->items, list->capacity, item_size);
     }
     return memcpy((char *)list->items + list->count++ * item_size, item, item_size);
 }
@@ -45,32 +34,23 @@ size_t vector_lower_bound(const vector *list, const void *key, size_t item_size,
     return low;
 }
 
-void *arena_zeroed(arena **owner, size_t count, size_t item_size) {
-    bool fits = count < (SIZE_MAX - sizeof(arena)) / item_size;
-    arena *block = or_exit(fits ? calloc(1, sizeof(arena) + count * item_size) : NULL);
-    block->earlier = *owner;
-    *owner = block;
-    return block->bytes;
+static void *arena_adopt(arena *owner, void *block) {
+    vector_push(&owner->blocks, &block, sizeof block);
+    return block;
 }
 
-pf_slice arena_format(arena **owner, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    char *text = arena_zeroed(owner, length + 1, 1);
-    va_start(arguments, format);
-    vsnprintf(text, length + 1, format, arguments);
-    va_end(arguments);
-    return (pf_slice){(const uint8_t *)text, length};
+void *arena_zeroed(arena *owner, size_t count, size_t item_size) {
+    return arena_adopt(owner, allocate_zeroed(count, item_size));
+}
+
+pf_slice arena_text(arena *owner, char *text) {
+    return (pf_slice){arena_adopt(owner, text), strlen(text)};
 }
 
 void arena_release(arena *owner) {
-    while (owner) {
-        arena *earlier = owner->earlier;
-        free(owner);
-        owner = earlier;
-    }
+    void **blocks = owner->blocks.items;
+    for (size_t i = 0; i < owner->blocks.count; i++) free(blocks[i]);
+    free(blocks);
 }
 
 static int compare_spans(const void *left, const void *right) {

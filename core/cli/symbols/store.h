@@ -1,4 +1,4 @@
-/* The containers that the lookup uses. Running out of memory ends the command. */
+/* The containers that the lookup uses. */
 #ifndef PERFOLD_CLI_SYMBOLS_STORE_H
 #define PERFOLD_CLI_SYMBOLS_STORE_H
 
@@ -18,11 +18,14 @@ void vector_sort(vector *list, size_t item_size, comparison *compare);
 size_t vector_lower_bound(const vector *list, const void *key, size_t item_size,
                           comparison *compare);
 
-/* Allocations that are all released together. NULL is an empty arena. */
-typedef struct arena arena;
+/* Allocations that are all released together. A zeroed one is empty. */
+typedef struct arena {
+    vector blocks;
+} arena;
 
-void *arena_zeroed(arena **owner, size_t count, size_t item_size);
-pf_slice arena_format(arena **owner, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void *arena_zeroed(arena *owner, size_t count, size_t item_size);
+/* Takes over an allocated string. */
+pf_slice arena_text(arena *owner, char *text);
 void arena_release(arena *owner);
 
 /* Ranges of addresses, each with the index or offset of what it holds. */

@@ -2,6 +2,7 @@
  * can use what all files showed about the form of the addresses, names them. */
 #include "symbols.h"
 
+#include "base/memory.h"
 #include "place.h"
 #include "rewrite.h"
 #include "spelling.h"
@@ -101,7 +102,7 @@ static void name_site(lookup *state, program *file, call_index *index, const sit
         rewrite_as_calls(&state->out, at->index, &at->frame, symbol, calls, count);
     } else if (unknown && symbol) {
         pf_frame named = at->frame;
-        named.symbol = demangle(&state->result->arena, symbol);
+        named.symbol = demangle(state->result->arena, symbol);
         rewrite_as(&state->out, at->index, &named);
     } else {
         file->problems[unknown ? SYMBOLS_NO_SYMBOL : SYMBOLS_NO_DEBUG_INFO]++;
@@ -125,7 +126,7 @@ static void name_sites(lookup *state, program *file) {
 }
 
 static void add_notes(lookup *state, const program *file) {
-    for (int problem = 0; problem < SYMBOLS_PROBLEM_COUNT; problem++) {
+    for (symbols_problem problem = 0; problem < SYMBOLS_PROBLEM_COUNT; problem++) {
         symbols_note note = {problem, file->sites->file.path, file->problems[problem]};
         bool refused = problem == SYMBOLS_WRONG_BUILD_ID && file->files.refused_build_id;
         if (note.frames > 0 || refused) vector_push(&state->notes, &note, sizeof note);
@@ -170,7 +171,8 @@ const char *symbols_look_up(const pf_profile *profile, const symbols_options *op
     const char *error = symbols_check(options);
     if (error) return error;
     uint32_t frame_count = pf_profile_frame_count(profile);
-    result->replacements = arena_zeroed(&result->arena, frame_count, sizeof(pf_replacement));
+    result->arena = allocate_zeroed(1, sizeof(arena));
+    result->replacements = arena_zeroed(result->arena, frame_count, sizeof(pf_replacement));
     lookup state = {.options = options,
                     .result = result,
                     .inline_calls = options->inline_calls || options->context,
@@ -194,7 +196,8 @@ const char *symbols_look_up(const pf_profile *profile, const symbols_options *op
 }
 
 void symbols_release(symbols_result *result) {
-    arena_release(result->arena);
+    if (result->arena) arena_release(result->arena);
+    free(result->arena);
     free(result->notes);
     *result = (symbols_result){0};
 }

@@ -1,0 +1,63 @@
+// The command on a perf.data file, against perf's own tools.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { expectedStacks, recordThreads, samplesOf } from "./oracle.mjs";
+import { parseFolded, perfold, program, record, run, script, unlessRecordable } from "./perf.mjs";
+
+const skip = unlessRecordable("cpu-clock");
+const CPU = ["-e", "cpu-clock", "-F", "2000", "-g"];
+const NAMES = ["first worker", "second"];
+
+test("fold reads perf.data, and gets the samples that perf's scripting API has", { skip }, () => {
+  const data = recordThreads(CPU, NAMES, 30);
+  const fields = new Set(["comm", "period", "ip", "sym", "dso"]);
+  const stacks = parseFolded(perfold(["fold", "--strict", data]));
+  assert.ok([...stacks.keys()].some((stack) => /^first_worker;.*;spin$/.test(stack)));
+  assert.deepEqual(stacks, expectedStacks(samplesOf(data), fields));
+});
+
+function reportRows(data) {
+  const columns = ["--children", "--show-nr-samples", "--show-total-period", "--sort", "symbol"];
+  const { stdout } = run("perf", ["report", "-i", data, "--stdio", "-g", "none", ...columns]);
+  const rows = stdout.matchAll(/^ +([\d.]+)% +[\d.]+% +(\d+) +(\d+) +\[.\] (.*?)(?: +- +-)? *$/gm);
+  return [...rows].map(([, total, samples, self, name]) => ({
+    name: name.replaceAll(";", ":"),
+    self: Number(self),
+    samples: Number(samples),
+    totalPercent: Number(total),
+  }));
+}
+
+test("top gives each function the self and total that perf report does", { skip }, () => {
+  const data = recordThreads(CPU, NAMES, 100);
+  const { rows } = JSON.parse(perfold(["top", "--format=json", "--limit=0"], script(data)));
+  const reported = reportRows(data);
+  // perf keeps a row for each unknown address, and for each static function of one name.
+  const comparable = ({ name }) =>
+    !/^(0x|0{16})/.test(name) && reported.filter((row) => row.name === name).length === 1;
+  const compared = reported.filter(comparable);
+  for (const name of ["spin", "descend", "work"]) {
+    assert.ok(
+      compared.find((row) => row.name === name),
+      `perf report has no ${name}`,
+    );
+  }
+  for (const { name, self, samples, totalPercent } of compared) {
+    const row = rows.find((each) => each.name === name);
+    assert.deepEqual([name, row?.self, row?.self_samples], [name, self, samples]);
+    assert.ok(Math.abs(row.total_percent - totalPercent) <= 0.011, `${name}: ${totalPercent}%`);
+  }
+});
+
+test("a stripped program's recording gets its names from a debug file", { skip }, () => {
+  run("objcopy", ["--only-keep-debug", program("threads"), "later.debug"]);
+  run("objcopy", ["--strip-all", "--add-gnu-debuglink=later.debug", "threads", "stripped"]);
+  run("mv", ["later.debug", "hidden.debug"]);
+  const { data } = record(CPU, ["./stripped", "30", "61"]);
+  const text = script(data, ["--show-mmap-events"]);
+  assert.match(perfold(["fold"], text), /^a;.*\[stripped\] \d+$/m);
+
+  run("mv", ["hidden.debug", "later.debug"]);
+  assert.match(perfold(["fold", "--symbolize"], text), /^a;.*;work;(descend;)*spin \d+$/m);
+  assert.match(perfold(["fold", "--inline"], text), /^a;.*;work;(descend;)*spin;mix \d+$/m);
+});

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
+import zopfli from "@gfx/zopfli";
 import * as esbuild from "esbuild";
 
 export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -18,8 +19,10 @@ const MODULES = {
 };
 
 /** Gzip comes before base64, whose shifting alignment would hide the repeats from it. */
-export function pack(name) {
-  return gzipSync(MODULES[name](), { level: 9 }).toString("base64");
+export async function pack(name) {
+  // Zopfli is slow, and saves 6%: it is for the one module that has a size limit.
+  const compress = name === "small" ? zopfli.gzipAsync : gzipSync;
+  return Buffer.from(await compress(MODULES[name](), { numiterations: 5 })).toString("base64");
 }
 
 /** The comment that a product must carry for a library that is inside it. */

@@ -15,16 +15,16 @@ async function page() {
 }
 
 /** A script that leaves a WebAssembly module where src/engine/modules.ts looks for it. */
-function moduleScript(name) {
-  return `globalThis[Symbol.for("perfold.${name}")]="${pack(name)}";\n`;
+async function moduleScript(name) {
+  return `globalThis[Symbol.for("perfold.${name}")]="${await pack(name)}";\n`;
 }
 
 const files = {
   "perfold-graph.js":
     licenceOf("pako") + (await classicScript("src/embed.ts", { loadsBeside: true })),
   "perfold-panels.js": await classicScript("src/panels/main.ts"),
-  "perfold-full.js": moduleScript("full"),
-  "perfold-zstd.js": licenceOf("zstddec") + moduleScript("zstd"),
+  "perfold-full.js": await moduleScript("full"),
+  "perfold-zstd.js": licenceOf("zstddec") + (await moduleScript("zstd")),
   "index.html": await page(),
 };
 

@@ -17,6 +17,12 @@ static inline uint64_t load_word(const uint8_t *bytes) {
     return word;
 }
 
+/* The first byte is the lowest on any processor. */
+static inline uint64_t load_little_endian(const uint8_t *bytes) {
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(load_word(bytes))
+                                                  : load_word(bytes);
+}
+
 static inline hash_key hash_key_from_seed(uint64_t seed) {
     uint64_t first = (seed + 0x243f6a8885a308d3u) * GOLDEN_RATIO;
     uint64_t second = (first ^ first >> 29) * 0xbf58476d1ce4e5b9u;

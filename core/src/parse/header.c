@@ -10,7 +10,6 @@
 #define MAX_LONG_COMM_BYTES 64u
 #define SECONDS_COLUMNS 5u
 #define PERIOD_COLUMNS 10u
-#define NS_PER_SECOND 1000000000u
 
 static bool is_modifier(uint8_t byte) {
     return slice_find_byte(SLICE("ukhpPGHSDIWebRX"), byte) != NOT_FOUND;
@@ -28,7 +27,8 @@ bool pfi_is_tracepoint(pf_slice event) {
     return name.len > 0 && is_word(name.ptr[0]) && slice_find_byte(subsystem, '/') == NOT_FOUND;
 }
 
-bool pfi_find_time(pf_slice line, size_t colon, time_span *time) {
+/* Whether a time ends at `line[colon]`. */
+static bool find_time(pf_slice line, size_t colon, time_span *time) {
     pf_slice after = slice_from(line, colon + 1);
     size_t fraction = slice_span_back(slice_first(line, colon), is_digit);
     /* Early simpleperf does not pad its microseconds. */
@@ -98,6 +98,7 @@ static bool parse_padded_event(pf_slice text, header_body *body) {
 
 static void set_period(header_body *body, pf_slice digits) {
     body->has_period = true;
+    body->period_digits = digits;
     body->period_overflows = !pfi_take_decimal(&digits, &body->period);
 }
 
@@ -106,7 +107,7 @@ static header_body body_of(pf_slice rest) {
         .time_ns = PF_NO_TIME, .duration_ns = PF_NO_TIME, .period = 1, .rest = rest};
 }
 
-void pfi_parse_from_time(pf_slice line, time_span time, header_body *body) {
+static void parse_from_time(pf_slice line, time_span time, header_body *body) {
     pf_slice text = slice_from(line, time.colon + 1);
     *body = body_of(text);
     body->time_ns = time_value(line, time);
@@ -137,7 +138,7 @@ static void set_timed_header(pf_slice line, time_span time, const header_prefix 
                              bool squeezed, header *out) {
     bool sure = prefix->has_fields || prefix->padded || !squeezed;
     *out = (header){.origin = prefix->origin, .has_fields = true, .time = time};
-    pfi_parse_from_time(line, time, &out->body);
+    parse_from_time(line, time, &out->body);
     out->repeatable = sure && prefix->comm_fits && time.colon >= PADDED_COMM_COLUMNS;
     /* A program's own log can hold "took 1.250000: done". */
     if (sure || out->body.kind != RECORD_SAMPLE ||
@@ -153,7 +154,7 @@ static bool parse_timed(pf_slice line, bool long_comm, header *out) {
     bool found = false;
     for (size_t colon = 0; colon < line.len && colon < MAX_PREFIX_BYTES; colon++) {
         time_span time;
-        if (line.ptr[colon] != ':' || !pfi_find_time(line, colon, &time)) continue;
+        if (line.ptr[colon] != ':' || !find_time(line, colon, &time)) continue;
         bool squeezed;
         header_prefix prefix = parse_before_time(line, time, &squeezed);
         bool fits = long_comm ? prefix.origin.tid != PF_NO_ID &&

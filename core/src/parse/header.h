@@ -6,6 +6,7 @@
 
 #define MAX_COMM_BYTES 15u
 #define PADDED_COMM_COLUMNS 16u
+#define NS_PER_SECOND 1000000000u
 
 typedef struct {
     pf_slice comm;
@@ -39,6 +40,7 @@ typedef struct {
     uint64_t period;      /* 1 if it was not printed */
     uint64_t duration_ns; /* of a system call, or PF_NO_TIME */
     bool has_period, period_overflows;
+    pf_slice period_digits;
     pf_slice event; /* empty if it was not printed */
     pf_slice rest;  /* the payload, the middle fields and a flat sample's frame */
 } header_body;
@@ -54,7 +56,8 @@ typedef struct {
     header_certainty certainty;
     bool has_fields; /* beyond a comm and an event */
     /* Any line with the same bytes before a time of the same shape is a sure header too, with
-     * the same origin. */
+     * the same origin. If it also has the same bytes from there to the end of "EVENT: ", but for
+     * the period's digits, it has the same event, unless " 0x" follows that. */
     bool repeatable;
     time_span time;
 } header;
@@ -63,10 +66,6 @@ typedef struct {
 bool pfi_parse_header(pf_slice line, header *out);
 /* Reads a header of perf trace. */
 bool pfi_parse_trace_header(pf_slice line, header *out);
-
-/* Whether a time ends at `line[colon]`. */
-bool pfi_find_time(pf_slice line, size_t colon, time_span *time);
-void pfi_parse_from_time(pf_slice line, time_span time, header_body *body);
 
 /* Whether the name is SUBSYSTEM:EVENT, so that free text can follow it. */
 bool pfi_is_tracepoint(pf_slice event);

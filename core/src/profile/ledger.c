@@ -2,13 +2,12 @@
 #include "profile/events.h"
 #include "profile/store.h"
 
-#define ONE_SECOND_NS 1000000000u
 #define MIN_SAMPLES_FOR_DELTA_TIMES 3u
 
 /* Real times run forwards, but for a few records out of order. Gaps rise and fall. */
 bool pfi_model_has_delta_times(const model *m) {
     const evidence *seen = &m->evidence;
-    bool small = m->ledger.first_time_ns < ONE_SECOND_NS;
+    bool small = m->ledger.first_time_ns < NS_PER_SECOND;
     return small && seen->timed_samples >= MIN_SAMPLES_FOR_DELTA_TIMES &&
            seen->backward_steps > 0 && seen->backward_steps >= seen->timed_samples / 8;
 }

@@ -91,6 +91,11 @@ uint32_t pfi_store_task(model *m, const sample_origin *origin) {
     return key.comm == PF_NONE ? PF_NONE : pfi_table_intern(&m->tasks, &key);
 }
 
+uint32_t pfi_find_event(const model *m, pf_slice name, event_source source) {
+    event key = {.name = pfi_blobs_find(&m->strings, name), .source = source};
+    return pfi_table_find(&m->events, &key);
+}
+
 uint32_t pfi_store_event(model *m, pf_slice name, event_source source) {
     event key = {.name = store_string(m, name), .source = source};
     if (key.name == PF_NONE) return PF_NONE;

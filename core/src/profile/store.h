@@ -36,6 +36,7 @@ uint32_t pfi_store_frame(model *m, const parsed_frame *frame, uint32_t flags);
 uint32_t pfi_store_verbatim_frame(model *m, pf_slice name);
 uint32_t pfi_dso_flags(pf_slice dso);
 uint32_t pfi_store_task(model *m, const sample_origin *origin);
+uint32_t pfi_find_event(const model *m, pf_slice name, event_source source);
 uint32_t pfi_store_event(model *m, pf_slice name, event_source source);
 uint32_t pfi_store_lock(model *m, uint64_t address, pf_slice type, pf_slice name, pf_slice caller);
 

@@ -13,6 +13,13 @@ static bool has_unclosed_dso(pf_slice symbol) {
     return slice_contains(symbol, SLICE(" (/")) || slice_contains(symbol, SLICE(" (["));
 }
 
+/* The last frame that was printed before the open sample, or PF_NONE. */
+static uint32_t previous_frame(const pf_profile *p) {
+    stack_frames stack = model_stack(&p->model, p->input.previous_stack);
+    if (stack.depth == 0) return PF_NONE;
+    return stack.frames[p->options.root_first ? 0 : stack.depth - 1];
+}
+
 static bool stops_short(const model *m, const parsed_frame *last, uint32_t earlier_frame) {
     if (last->has_dso) return false;
     if (has_unclosed_dso(last->symbol) && !last->has_offset) return true;
@@ -29,7 +36,7 @@ static bool last_frame_stops_short(const pf_profile *p) {
                          .has_symbol = raw->flags & FRAME_HAS_SYMBOL,
                          .has_offset = raw->flags & FRAME_HAS_OFFSET,
                          .has_dso = raw->flags & FRAME_HAS_DSO};
-    return stops_short(m, &last, depth > 1 ? sample_frames(p)[depth - 2] : p->input.previous_frame);
+    return stops_short(m, &last, depth > 1 ? sample_frames(p)[depth - 2] : previous_frame(p));
 }
 
 /* The start of a frame that was cut before it could be told for one. */
@@ -48,9 +55,8 @@ static bool is_cut(const pf_profile *p, pf_slice unterminated_line) {
     if (sample->depth > 0) return sample->last_line_is_frame && last_frame_stops_short(p);
     if (unterminated_line.len == 0 || !sample->expects_srcline) return false;
     parsed_frame leaf;
-    if (pfi_sample_has_leaf(p, &leaf))
-        return stops_short(&p->model, &leaf, p->input.previous_frame);
-    return p->input.previous_frame != PF_NONE;
+    if (pfi_sample_has_leaf(p, &leaf)) return stops_short(&p->model, &leaf, previous_frame(p));
+    return previous_frame(p) != PF_NONE;
 }
 
 /* Blanks at the very end are an indent with no frame after it, not the line that ends a chain. */

@@ -105,10 +105,11 @@ static void continue_from(pf_profile *p, const pf_profile *piece) {
         before.previous_time_ns != PF_NO_TIME && input->first_time_ns < before.previous_time_ns;
     if (before.first_time_ns != PF_NO_TIME) input->first_time_ns = before.first_time_ns;
     if (input->previous_time_ns == PF_NO_TIME) input->previous_time_ns = before.previous_time_ns;
-    input->previous_frame = input->previous_frame == PF_NONE
-                                ? before.previous_frame
-                                : imported_index(&p->import, PART_FRAMES, input->previous_frame);
+    input->previous_stack = input->previous_stack == EMPTY_STACK
+                                ? before.previous_stack
+                                : imported_index(&p->import, PART_STACKS, input->previous_stack);
     if (!in_sample(p)) return;
+    input->sample.event = PF_NONE; /* it is found again by its name */
     input->sample.task = imported_index(&p->import, PART_TASKS, input->sample.task);
     input->sample.leaf_srcline =
         imported_index(&p->import, PART_STRINGS, input->sample.leaf_srcline);

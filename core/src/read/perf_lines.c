@@ -35,7 +35,7 @@ static pf_status open_chain(pf_profile *p, pf_slice line) {
 static bool remember_frame(pf_profile *p, pf_slice line, uint32_t frame) {
     pf_slice raw = p->raw_line;
     if (p->options.no_caches || raw.ptr != line.ptr || p->input.splice != NO_SPLICE) return true;
-    return pfi_cache_add(&p->cache, p->model.workspace, raw, p->input.sample.dialect, frame);
+    return cache_add_line(&p->lines, p->model.workspace, raw, p->input.sample.dialect, frame);
 }
 
 static pf_status read_frame(pf_profile *p, pf_slice line, const parsed_frame *frame,
@@ -220,12 +220,10 @@ pf_status pfi_read_whole_line(pf_profile *p, pf_slice line) {
 
 pf_status pfi_read_perf_line(pf_profile *p, pf_slice line) {
     if (p->input.splice != NO_SPLICE) return pfi_read_spliced_line(p, line);
-    if (line.len == 0) return read_blank(p);
+
     pf_slice before_label = line;
     if (pfi_take_message_label(&before_label)) return pfi_read_spliced_line(p, line);
-    bool known = false;
-    if (p->input.state != MAYBE_HEADER) RETURN_UNLESS_OK(pfi_read_known_header(p, line, &known));
-    return known ? PF_OK : pfi_read_whole_line(p, line);
+    return pfi_read_whole_line(p, line);
 }
 
 pf_status pfi_finish_perf(pf_profile *p, pf_slice unterminated_line) {

@@ -8,7 +8,7 @@ static void start_input(pf_profile *p) {
     p->input = (input_state){.format = p->options.format,
                              .first_time_ns = PF_NO_TIME,
                              .previous_time_ns = PF_NO_TIME,
-                             .previous_frame = PF_NONE,
+
                              .report = DEFAULT_REPORT_LAYOUT};
     p->notes.count = 0;
     p->partial_line.len = 0;
@@ -32,7 +32,7 @@ pf_status pf_profile_create(pf_workspace *workspace, const pf_profile_options *o
     }
     p->options = chosen;
     p->kernel = kernel;
-    p->previous_event = PF_NONE;
+
     pfi_init_folded(p, key);
     pfi_init_deferred(p, key);
     pfi_init_waits(p, key);
@@ -133,28 +133,38 @@ static pf_status continue_partial_line(pf_profile *p, pf_slice *input) {
     return PF_OK;
 }
 
-/* Most lines of most profiles are frames that were seen before. */
-static void take_known_frames(pf_profile *p, pf_slice *input) {
-    open_sample *sample = &p->input.sample;
-    size_t room = p->frames.capacity / sizeof(uint32_t);
-    if (room > PF_MAX_STACK_FRAMES) room = PF_MAX_STACK_FRAMES;
-    if (room <= sample->depth) return;
-    size_t count = p->kernel.take_known_lines(
-        &p->cache, sample->dialect, input, sample_frames(p) + sample->depth, room - sample->depth);
-    if (count == 0) return;
-    sample->depth += (uint32_t)count;
-    sample->expects_srcline = sample->last_line_is_frame = true;
-    p->input.state = IN_CHAIN;
-    p->input.line += count;
+/* The two lines of a record that its frames leave: the blank one, and a header like others. */
+static pf_status read_usual_line(pf_profile *p, pf_slice line, size_t readable, bool *was_read) {
+    const input_state *input = &p->input;
+    if (input->format != PF_FORMAT_PERF || input->splice != NO_SPLICE ||
+        input->state == MAYBE_HEADER)
+        return PF_OK;
+    if (line.len == 0) {
+        *was_read = in_sample(p);
+        return *was_read ? pfi_end_sample(p) : PF_OK;
+    }
+    line.len -= slice_span_back(line, is_carriage_return);
+    /* The label of a warning ends in a colon. */
+    if (line.len == 0 || line.len >= PF_MAX_LINE_BYTES / 2 || line.ptr[line.len - 1] == ':')
+        return PF_OK;
+    return pfi_read_known_header(p, line, readable, was_read);
 }
 
 static pf_status read_lines(pf_profile *p, pf_slice *input) {
     if (p->partial_line.len > 0) RETURN_UNLESS_OK(continue_partial_line(p, input));
     while (input->len > 0) {
-        if (in_sample(p) && p->input.splice == NO_SPLICE) take_known_frames(p, input);
-        size_t length = p->kernel.find_newline(*input);
+        if (in_sample(p) && p->input.splice == NO_SPLICE)
+            RETURN_UNLESS_OK(pfi_read_known_frames(p, input));
+        if (input->len == 0) break;
+        size_t length = input->ptr[0] == '\n' ? 0 : p->kernel.find_newline(*input);
         if (length == NOT_FOUND) return continue_partial_line(p, input);
-        RETURN_UNLESS_OK(read_line(p, slice_first(*input, length)));
+        pf_slice line = slice_first(*input, length);
+        bool was_read = false;
+        RETURN_UNLESS_OK(read_usual_line(p, line, input->len, &was_read));
+        if (was_read)
+            p->input.line++;
+        else
+            RETURN_UNLESS_OK(read_line(p, line));
         *input = slice_from(*input, length + 1);
     }
     return PF_OK;

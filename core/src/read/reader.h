@@ -33,6 +33,7 @@ typedef enum {
 typedef struct {
     record_kind kind;
     uint32_t task;
+    uint32_t event, stack; /* PF_NONE until they are known */
     int32_t tid;
     uint64_t time_ns, period, duration_ns, cookie;
     uint32_t event_length, rest_start; /* in the held text */
@@ -63,7 +64,7 @@ typedef struct {
     header_certainty held_certainty;
     uint64_t unparsed_lines, last_unparsed_line;
     uint64_t first_time_ns, previous_time_ns; /* as printed, to notice --deltatime */
-    uint32_t previous_frame; /* the last one printed before the open sample, or PF_NONE */
+    uint32_t previous_stack;                  /* the last one with frames, or EMPTY_STACK */
     bool has_records, line_staged, last_line_read, cut_checked;
     bool starts_with_header; /* so nothing before it could have changed how it was read */
     bool order_matters;      /* it has records that depend on earlier ones */
@@ -88,7 +89,9 @@ typedef struct {
     uint32_t free_entry;
 } deferred_samples;
 
-typedef struct known_prefix known_prefix;
+typedef struct known_headers known_headers;
+
+#define RECENT_CELLS 2048u
 
 struct pf_profile {
     model model;
@@ -106,10 +109,11 @@ struct pf_profile {
     pf_slice raw_line; /* being read, with its carriage return */
 
     scan_kernel kernel;
-    line_cache cache;
-    known_prefix *prefixes;
+    text_cache lines, chains;
+    uint32_t chain_debt, chain_pause;
+    known_headers *known_headers;
     uint32_t headers_parsed;
-    uint32_t previous_event;
+    uint32_t recent_cells[RECENT_CELLS]; /* guesses, by a hash of the key */
 
     folded_staging folded;
     deferred_samples deferred;
@@ -154,11 +158,16 @@ pf_status pfi_finish_splice(pf_profile *p);
 pf_status pfi_open_record(pf_profile *p, const header *head);
 pf_status pfi_open_known_record(pf_profile *p, const header_body *body, uint32_t task_index,
                                 int32_t tid);
+pf_status pfi_open_sample(pf_profile *p, const header_body *body, uint32_t task_index, int32_t tid);
 void pfi_count_losses(pf_profile *p, losses lost);
 
 /* known_headers.c: the fast way to read a header */
-pf_status pfi_read_known_header(pf_profile *p, pf_slice line, bool *known);
+/* `readable` is how much of the input there is from the start of the line. */
+pf_status pfi_read_known_header(pf_profile *p, pf_slice line, size_t readable, bool *was_known);
 pf_status pfi_remember_header(pf_profile *p, pf_slice line, const header *head);
+
+/* known_frames.c: the fast way to read a call chain */
+pf_status pfi_read_known_frames(pf_profile *p, pf_slice *input);
 
 /* joined_comms.c: a newline inside a comm */
 void pfi_init_joined_comms(pf_profile *p, hash_key key);
@@ -169,6 +178,9 @@ pf_status pfi_finish_joined_comms(pf_profile *p);
 pf_status pfi_push_frame(pf_profile *p, uint32_t frame);
 pf_status pfi_add_srcline(pf_profile *p, const parsed_srcline *srcline);
 bool pfi_sample_has_leaf(const pf_profile *p, parsed_frame *leaf);
+/* No more frames will come. */
+pf_status pfi_finish_frames(pf_profile *p);
+void pfi_set_stack(pf_profile *p, uint32_t stack);
 /* Counts the open sample, if there is one, or gives up a line that was held as a header. */
 pf_status pfi_end_sample(pf_profile *p);
 void pfi_reject_sample(pf_profile *p, pf_note_kind reason, uint64_t line, pf_slice text);

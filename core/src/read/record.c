@@ -44,8 +44,8 @@ static void watch_time(pf_profile *p, uint64_t time_ns) {
     input->previous_time_ns = time_ns;
 }
 
-static pf_status open_sample_record(pf_profile *p, const header_body *body, uint32_t task_index,
-                                    int32_t tid) {
+pf_status pfi_open_sample(pf_profile *p, const header_body *body, uint32_t task_index,
+                          int32_t tid) {
     if (body->period_overflows) return PF_ERR_WEIGHT_OVERFLOW;
     /* The rest is read when the sample ends: only then is it known not to have a call chain. */
     pf_slice text = body->rest;
@@ -57,6 +57,8 @@ static pf_status open_sample_record(pf_profile *p, const header_body *body, uint
     p->input.sample = (open_sample){
         .kind = body->kind,
         .task = task_index,
+        .event = PF_NONE,
+        .stack = PF_NONE,
         .tid = tid,
         .time_ns = body->time_ns,
         .period = body->period,
@@ -80,7 +82,7 @@ pf_status pfi_open_known_record(pf_profile *p, const header_body *body, uint32_t
     else if (body->kind == RECORD_NO_SAMPLE)
         p->input.state = BETWEEN_RECORDS;
     else
-        RETURN_UNLESS_OK(open_sample_record(p, body, task_index, tid));
+        RETURN_UNLESS_OK(pfi_open_sample(p, body, task_index, tid));
     p->input.format = PF_FORMAT_PERF;
     p->input.has_records = true;
     return PF_OK;

@@ -5,7 +5,7 @@
 /* Ending a sample changes several things, and can run out of memory between them. */
 enum {
     NOTHING_DONE,
-    FRAMES_FINAL,
+    FRAMES_IN_ORDER,
     COUNTED,
     WAITS_ENDED
 };
@@ -50,25 +50,29 @@ pf_status pfi_add_srcline(pf_profile *p, const parsed_srcline *srcline) {
     return PF_OK;
 }
 
+static bool has_payload(const pf_profile *p) {
+    uint32_t known = p->input.sample.event;
+    return known != PF_NONE ? model_event(&p->model, known)->is_tracepoint
+                            : pfi_is_tracepoint(sample_event(p));
+}
+
 bool pfi_sample_has_leaf(const pf_profile *p, parsed_frame *leaf) {
     return p->input.sample.kind == RECORD_SAMPLE &&
-           pfi_parse_leaf(sample_rest(p), pfi_is_tracepoint(sample_event(p)), leaf);
+           pfi_parse_leaf(sample_rest(p), has_payload(p), leaf);
 }
 
 /* Sets `*frame` to the frame in a flat sample's header, or to PF_NONE if it has none. */
 static pf_status find_leaf(pf_profile *p, uint32_t *frame) {
     model *m = &p->model;
     pf_slice rest = sample_rest(p);
-    bool cached = !p->options.no_caches && p->input.sample.kind == RECORD_SAMPLE &&
-                  !pfi_is_tracepoint(sample_event(p));
-    if (cached && pfi_cache_find(&p->cache, rest, DIALECT_LEAF, frame)) return PF_OK;
+    bool cached = !p->options.no_caches && p->input.sample.kind == RECORD_SAMPLE && !has_payload(p);
+    *frame = cached ? cache_find_line(&p->lines, rest, DIALECT_LEAF) : PF_NONE;
     parsed_frame leaf;
-    *frame = PF_NONE;
-    if (!pfi_sample_has_leaf(p, &leaf)) return PF_OK;
+    if (*frame != PF_NONE || !pfi_sample_has_leaf(p, &leaf)) return PF_OK;
     *frame = pfi_store_frame(m, &leaf, m->keep & PF_KEEP_LOCATIONS ? FRAME_FLAT : 0);
     return status_of_memory(
         *frame != PF_NONE &&
-        (!cached || pfi_cache_add(&p->cache, m->workspace, rest, DIALECT_LEAF, *frame)));
+        (!cached || cache_add_line(&p->lines, m->workspace, rest, DIALECT_LEAF, *frame)));
 }
 
 static pf_status push_leaf(pf_profile *p) {
@@ -104,51 +108,76 @@ static void reverse_frames(uint32_t *frames, uint32_t depth) {
     }
 }
 
-static pf_status finalize_frames(pf_profile *p) {
+void pfi_set_stack(pf_profile *p, uint32_t stack) {
+    p->input.sample.stack = stack;
+    if (stack != EMPTY_STACK) p->input.previous_stack = stack;
+    /* What follows is the line that ends the sample, not one more of its frames. */
+    p->input.sample.dialect = DIALECT_NONE;
+}
+
+pf_status pfi_finish_frames(pf_profile *p) {
     open_sample *sample = &p->input.sample;
-    if (p->input.state == AFTER_HEADER) RETURN_UNLESS_OK(push_leaf(p));
-    if (p->model.keep & PF_KEEP_LOCATIONS) RETURN_UNLESS_OK(locate_frames(p));
-    if (sample->depth > 0) p->input.previous_frame = sample_frames(p)[sample->depth - 1];
-    if (p->options.root_first) reverse_frames(sample_frames(p), sample->depth);
-    /* What follows is the line that ended the sample, not one more of its frames. */
-    sample->dialect = DIALECT_NONE;
-    sample->steps_done = FRAMES_FINAL;
+    if (sample->steps_done < FRAMES_IN_ORDER) {
+        if (p->input.state == AFTER_HEADER) RETURN_UNLESS_OK(push_leaf(p));
+        if (p->model.keep & PF_KEEP_LOCATIONS) RETURN_UNLESS_OK(locate_frames(p));
+        if (p->options.root_first) reverse_frames(sample_frames(p), sample->depth);
+        sample->steps_done = FRAMES_IN_ORDER;
+    }
+    uint32_t stack = pfi_store_stack(&p->model, sample_frames(p), sample->depth);
+    if (stack == PF_NONE) return PF_NEED_MEMORY;
+    pfi_set_stack(p, stack);
     return PF_OK;
 }
 
-static uint32_t find_event(pf_profile *p) {
-    const model *m = &p->model;
-    event_source source = p->input.sample.kind == RECORD_SYSCALL ? EVENT_TRACE_SYSCALL : EVENT_PERF;
-    if (p->previous_event != PF_NONE) {
-        const event *previous = model_event(m, p->previous_event);
-        if (previous->source == source &&
-            slice_equals(model_string(m, previous->name), sample_event(p)))
-            return p->previous_event;
-    }
-    return p->previous_event = pfi_store_event(&p->model, sample_event(p), source);
-}
-
-static pf_status count_sample(pf_profile *p) {
-    model *m = &p->model;
-    open_sample *sample = &p->input.sample;
-    measurement measured = {
+static measurement measurement_of(const open_sample *sample) {
+    return (measurement){
         .key = {.measure = MEASURE_PERIOD,
-                .event = find_event(p),
+                .event = sample->event,
                 .task = sample->task,
-                .stack = pfi_store_stack(m, sample_frames(p), sample->depth),
+                .stack = sample->stack,
                 .lock = PF_NONE},
         .weight = sample->period,
         .time_ns = sample->time_ns,
         .cookie = sample->cookie,
         .has_cookie = sample->has_cookie,
     };
-    if (measured.key.event == PF_NONE || measured.key.stack == PF_NONE) return PF_NEED_MEMORY;
+}
+
+static bool is_cell_of(const model *m, uint32_t index, const open_sample *sample) {
+    if (index >= table_count(&m->cells)) return false;
+    const cell_key *key = &model_cell(m, index)->key;
+    return key->stack == sample->stack && key->task == sample->task &&
+           key->event == sample->event && key->measure == MEASURE_PERIOD;
+}
+
+static pf_status count_period(pf_profile *p) {
+    model *m = &p->model;
+    const open_sample *sample = &p->input.sample;
+    uint32_t *guess =
+        &p->recent_cells[(sample->stack + 601 * sample->task + 149 * sample->event) % RECENT_CELLS];
+    if (sample->has_cookie || p->options.no_caches || !is_cell_of(m, *guess, sample)) {
+        measurement measured = measurement_of(sample);
+        if (sample->has_cookie) return pfi_count_or_defer(p, &measured);
+        *guess = pfi_table_intern(&m->cells, &measured.key);
+        if (*guess == PF_NONE) return PF_NEED_MEMORY;
+    }
+    return pfi_count_in_cell(m, *guess, tally_of_one(sample->period, sample->time_ns));
+}
+
+static pf_status count_sample(pf_profile *p) {
+    model *m = &p->model;
+    open_sample *sample = &p->input.sample;
+    if (sample->event == PF_NONE)
+        sample->event = pfi_store_event(
+            m, sample_event(p), sample->kind == RECORD_SYSCALL ? EVENT_TRACE_SYSCALL : EVENT_PERF);
+    if (sample->event == PF_NONE) return PF_NEED_MEMORY;
     if (sample->steps_done < COUNTED) {
-        RETURN_UNLESS_OK(pfi_count_or_defer(p, &measured));
-        model_event(m, measured.key.event)->has_periods |= sample->has_period;
+        RETURN_UNLESS_OK(count_period(p));
+        model_event(m, sample->event)->has_periods |= sample->has_period;
         sample->steps_done = COUNTED;
     }
     if (!(m->keep & PF_KEEP_WAITS)) return PF_OK;
+    measurement measured = measurement_of(sample);
     if (sample->steps_done < WAITS_ENDED)
         RETURN_UNLESS_OK(pfi_end_waits(p, &measured, sample_rest(p)));
     sample->steps_done = WAITS_ENDED;
@@ -163,11 +192,11 @@ static pf_status end_open_record(pf_profile *p) {
         p->model.ledger.rejected_samples += sample->kind != RECORD_DEFERRED_CHAIN;
         return PF_OK;
     }
-    if (sample->steps_done < FRAMES_FINAL) RETURN_UNLESS_OK(finalize_frames(p));
+    if (sample->stack == PF_NONE) RETURN_UNLESS_OK(pfi_finish_frames(p));
     if (sample->kind != RECORD_DEFERRED_CHAIN) return count_sample(p);
     uint64_t cookie;
     if (!pfi_parse_deferred_cookie(sample_rest(p), &cookie)) return PF_OK;
-    return pfi_resolve_deferred(p, cookie, (stack_frames){sample_frames(p), sample->depth});
+    return pfi_resolve_deferred(p, cookie, model_stack(&p->model, sample->stack));
 }
 
 pf_status pfi_end_sample(pf_profile *p) {

@@ -1,17 +1,27 @@
 /* Kernels only find and compare bytes; the grammar exists once, in parse/. Each kernel supplies
- * two operations on a block, and kernel_loops.h builds the same loops from them. */
+ * three operations on a block, and kernel_loops.h builds the same loops from them. */
 #ifndef PERFOLD_SCAN_KERNEL_H
 #define PERFOLD_SCAN_KERNEL_H
 
-#include "scan/line_cache.h"
+#include "scan/text_cache.h"
+
+/* Bit i of each says what byte i of a block is. */
+typedef struct {
+    uint64_t colons, digits, spaces;
+} block_classes;
 
 typedef struct {
     /* The offset of the first newline, or NOT_FOUND. */
     size_t (*find_newline)(pf_slice text);
+    /* The length of the lines before the first empty one, and a hash of them. NOT_FOUND if that
+     * is more than the cache holds, or too near the end of `text`. */
+    size_t (*measure_paragraph)(pf_slice text, uint64_t *hash);
     /* Consumes whole lines for as long as the cache knows them, but `limit` at most, stores
      * their values and returns how many. It may stop early, near the end of `*text`. */
-    size_t (*take_known_lines)(const line_cache *cache, uint32_t dialect, pf_slice *text,
+    size_t (*take_known_lines)(const text_cache *cache, uint32_t dialect, pf_slice *text,
                                uint32_t *values, size_t limit);
+    void (*classify)(const uint8_t *block, block_classes *classes);
+    uint64_t (*equal_mask)(const uint8_t *block, const uint8_t *other_block);
 } scan_kernel;
 
 /* False if this build or this processor lacks the kernel. */

@@ -14,9 +14,17 @@ static inline uint64_t equal_bits(uint8x16x4_t a, uint8x16x4_t b) {
     return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(all, all)), 0);
 }
 
-static inline uint64_t newline_mask(const uint8_t *block) {
-    uint8x16_t newlines = vdupq_n_u8('\n');
-    return equal_bits(vld1q_u8_x4(block), (uint8x16x4_t){{newlines, newlines, newlines, newlines}});
+static inline uint64_t byte_mask(const uint8_t *block, uint8_t byte) {
+    uint8x16_t wanted = vdupq_n_u8(byte);
+    return equal_bits(vld1q_u8_x4(block), (uint8x16x4_t){{wanted, wanted, wanted, wanted}});
+}
+
+/* A digit is a byte that clamping leaves alone. */
+static inline uint64_t digit_mask(const uint8_t *block) {
+    uint8x16x4_t bytes = vld1q_u8_x4(block), clamped;
+    for (int i = 0; i < 4; i++)
+        clamped.val[i] = vminq_u8(vmaxq_u8(bytes.val[i], vdupq_n_u8('0')), vdupq_n_u8('9'));
+    return equal_bits(bytes, clamped);
 }
 
 static inline uint64_t equal_mask(const uint8_t *a, const uint8_t *b) {

@@ -11,7 +11,14 @@ static inline uint64_t equal_bits(v128_t a, v128_t b) {
     return (uint32_t)wasm_i8x16_bitmask(wasm_i8x16_eq(a, b));
 }
 
-#define NEWLINES wasm_i8x16_splat('\n')
+static inline v128_t splat(uint8_t byte) {
+    return wasm_i8x16_splat((int8_t)byte);
+}
+
+static inline uint64_t digit_bits(v128_t bytes) {
+    return equal_bits(bytes, wasm_u8x16_min(wasm_u8x16_max(bytes, splat('0')), splat('9')));
+}
+
 #define KERNEL pfi_kernel_wasm
 #include "scan/kernel_128.h"
 #endif

@@ -1,0 +1,79 @@
+#include "scan/text_cache.h"
+
+#define FIRST_SLOTS 32u
+#define MAX_SLOTS (1u << 17)
+#define MAX_TEXT_BYTES (16u << 20)
+#define PAGE_BYTES ((size_t)16 << 10)
+
+struct text_page {
+    text_page *next;
+    uint8_t bytes[PAGE_BYTES + BLOCK_BYTES];
+};
+
+static size_t length_of(uint32_t tag) {
+    return tag & CACHE_MAX_TEXT;
+}
+
+uint32_t pfi_cache_find(const text_cache *cache, const uint8_t *text, uint32_t tag) {
+    if (!cache->slots) return PF_NONE;
+    const cache_slot *bucket = cache_bucket(cache, tag);
+    for (uint32_t i = 0; i < CACHE_PROBES; i++)
+        if (bucket[i].tag == tag && memcmp(bucket[i].text, text, length_of(tag)) == 0)
+            return bucket[i].value;
+    return PF_NONE;
+}
+
+static void place(text_cache *cache, cache_slot slot) {
+    cache_slot *bucket = cache_bucket(cache, slot.tag);
+    uint32_t at = 0;
+    while (at < CACHE_PROBES && bucket[at].tag != 0) at++;
+    bucket[at < CACHE_PROBES ? at : cache->count % CACHE_PROBES] = slot;
+}
+
+static bool grow_slots(text_cache *cache, pf_workspace *workspace) {
+    text_cache old = *cache;
+    uint32_t count = old.slots ? 8 * (old.mask + 1) : FIRST_SLOTS;
+    cache_slot *slots = TAKE_ZEROED(workspace, cache_slot, count + CACHE_PROBES);
+    if (!slots) return false;
+    cache->slots = slots;
+    cache->mask = count - 1;
+    for (uint32_t i = 0; old.slots && i <= old.mask + CACHE_PROBES; i++)
+        if (old.slots[i].tag != 0) place(cache, old.slots[i]);
+    return true;
+}
+
+static void forget_all(text_cache *cache) {
+    memset(cache->slots, 0, (cache->mask + 1 + CACHE_PROBES) * sizeof *cache->slots);
+    cache->count = 0;
+    cache->page = cache->first_page;
+    cache->page_used = cache->text_bytes = 0;
+}
+
+static bool turn_page(text_cache *cache, pf_workspace *workspace) {
+    text_page **next = cache->page ? &cache->page->next : &cache->first_page;
+    if (!*next) *next = TAKE_ZEROED(workspace, text_page, 1);
+    if (!*next) return false;
+    cache->page = *next;
+    cache->page_used = 0;
+    return true;
+}
+
+static bool make_room(text_cache *cache, pf_workspace *workspace, size_t length) {
+    if (cache->count == MAX_SLOTS || cache->text_bytes >= MAX_TEXT_BYTES) forget_all(cache);
+    bool crowded = !cache->slots || (cache->count > cache->mask / 4 && cache->mask < MAX_SLOTS - 1);
+    if (crowded && !grow_slots(cache, workspace)) return false;
+    return (cache->page && length <= PAGE_BYTES - cache->page_used) || turn_page(cache, workspace);
+}
+
+bool pfi_cache_add(text_cache *cache, pf_workspace *workspace, const uint8_t *text, uint32_t tag,
+                   uint32_t value) {
+    size_t length = length_of(tag);
+    if (pfi_cache_find(cache, text, tag) != PF_NONE) return true;
+    if (!make_room(cache, workspace, length)) return false;
+    const uint8_t *copy = memcpy(cache->page->bytes + cache->page_used, text, length);
+    cache->page_used += length;
+    cache->text_bytes += length;
+    cache->count++;
+    place(cache, (cache_slot){copy, tag, value});
+    return true;
+}

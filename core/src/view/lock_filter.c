@@ -15,7 +15,7 @@ static bool is_lock_internal(pf_slice symbol) {
            slice_contains(symbol, SLICE("mutex_lock"));
 }
 
-pf_slice pfi_lock_caller(const model *m, cell_key key) {
+static pf_slice caller_symbol(const model *m, cell_key key) {
     /* A report names the caller itself, or else its stack is a comm or a lock. */
     if (key.event != PF_NONE && model_event(m, key.event)->source == EVENT_LOCK_REPORT)
         return model_string(m, model_lock(m, key.lock)->caller);
@@ -26,6 +26,11 @@ pf_slice pfi_lock_caller(const model *m, cell_key key) {
         if (!(frame->flags & FRAME_INLINED) && !is_lock_internal(symbol)) return symbol;
     }
     return (pf_slice){0};
+}
+
+pf_slice pfi_lock_caller(const model *m, cell_key key) {
+    pf_slice symbol = caller_symbol(m, key);
+    return symbol.len > 0 ? symbol : SLICE("[unknown]");
 }
 
 static bool lists(pf_slice_list list, pf_slice text) {

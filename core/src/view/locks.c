@@ -24,7 +24,6 @@ static pf_lock_row describe_wait(const model *m, cell_key key, pf_lock_grouping 
     pf_slice type = model_string(m, held->type);
     if (by == PF_LOCKS_BY_CALLER) {
         wait.label = pfi_lock_caller(m, key);
-        if (wait.label.len == 0) wait.label = SLICE("[unknown]");
         wait.type = type;
     } else if (by == PF_LOCKS_BY_THREAD) {
         wait.tid = model_task(m, key.task)->tid;

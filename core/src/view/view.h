@@ -168,7 +168,7 @@ bool pfi_next_tally(tally_reader *reader, tally *next);
 /* Whether rows have times that say when they happened. */
 pf_status pfi_check_times(const named_profile *source);
 
-/* The function that asked for the lock of a cell, or an empty slice. */
+/* The function that asked for the lock of a cell, or `[unknown]`. */
 pf_slice pfi_lock_caller(const model *m, cell_key key);
 bool pfi_lock_passes(const model *m, cell_key key, const pf_selection *selection);
 

@@ -1,0 +1,175 @@
+#include "emit/text.h"
+#include "unit/scene.h"
+
+#define SAMPLES                                                                                    \
+    "app 1 1.000000: 300 cpu-clock: |main;work\napp 1 2.000000: 5 cpu-clock: |main\n"              \
+    "app 1 3.000000: 7 page-faults: |fault\napp 1 4.000000: 300 cpu-clock: |main;work\n"
+#define BAD "\xef\xbf\xbd"
+
+static const char *as_text(const char *bytes, text_format format) {
+    static uint8_t buffer[256];
+    output out = {.next = buffer, .room = sizeof buffer - 1};
+    pfi_put_text(&out, string_slice(bytes), format);
+    *out.next = 0;
+    return (const char *)buffer;
+}
+
+TEST(each_format_escapes_its_own_markup) {
+    assert_string_equal(as_text("<a href=\"x\">&\\]]>", TEXT_XML),
+                        "&lt;a href=&quot;x&quot;&gt;&amp;\\]]&gt;");
+    assert_string_equal(as_text("<\"\\>", TEXT_JSON), "<\\\"\\\\>");
+    assert_string_equal(as_text("<\"\\>", TEXT_PLAIN), "<\"\\>");
+}
+
+TEST(only_printable_utf8_comes_out) {
+    const char *valid = "\xc2\xa0\xc3\x80\xe0\xa0\x80\xef\xbf\xbd\xf0\x9f\x94\xa5\xf4\x8f\xbf\xbf";
+    assert_string_equal(as_text(valid, TEXT_XML), valid);
+    static const char *const cases[][2] = {
+        {"a\tb\nc", "a b c"},
+        {"\x01\x1b\x7f", BAD BAD BAD},
+        {"\xc2\x9b\xef\xbf\xbe\xef\xbf\xbf", BAD BAD BAD}, /* a control and two non-characters */
+        {"\x80\xff", BAD BAD},
+        {"\xe2\x82", BAD BAD},                 /* cut */
+        {"\xe2(\xa1", BAD "(" BAD},            /* interrupted */
+        {"\xe0\x80\xbc", BAD BAD BAD},         /* an overlong `<` */
+        {"\xed\xa0\x80", BAD BAD BAD},         /* a surrogate */
+        {"\xf4\x90\x80\x80", BAD BAD BAD BAD}, /* past U+10FFFF */
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(as_text(cases[i][0], TEXT_JSON), cases[i][1]);
+}
+
+static const char *speedscope(pf_slice title) {
+    pf_writer *writer;
+    assert_ok(pf_writer_speedscope(scene.workspace, scene.view, title, &writer));
+    return strstr(document(writer), "\"name\"");
+}
+
+TEST(speedscope_lists_only_the_frames_in_use) {
+    scene_open(SAMPLES);
+    assert_string_equal(speedscope(SLICE("\"run\"")),
+                        "\"name\":\"\\\"run\\\"\",\n\"shared\":{\"frames\":[\n{\"name\":\"app\"},\n"
+                        "{\"name\":\"main\",\"file\":\"/bin/app\"},\n"
+                        "{\"name\":\"work\",\"file\":\"/bin/app\"}]},\n"
+                        "\"profiles\":[{\"type\":\"sampled\",\"name\":\"\\\"run\\\"\","
+                        "\"unit\":\"nanoseconds\",\"startValue\":0,\"endValue\":605,\"samples\":[\n"
+                        "[0,1],\n[0,1,2]],\n\"weights\":[5,600]}]}\n");
+}
+
+TEST(speedscope_without_samples_is_still_whole) {
+    scene_open("a 1");
+    scene_select((pf_selection){.tids = IDS(2)});
+    assert_string_equal(
+        speedscope(SLICE("")),
+        "\"name\":\"perfold\",\n\"shared\":{\"frames\":[]},\n"
+        "\"profiles\":[{\"type\":\"sampled\",\"name\":\"perfold\",\"unit\":\"none\","
+        "\"startValue\":0,\"endValue\":0,\"samples\":[],\n\"weights\":[]}]}\n");
+}
+
+static uint64_t take_varint(pf_slice *bytes) {
+    uint64_t value = 0;
+    for (unsigned shift = 0;; shift += 7) {
+        CHECK(bytes->len > 0 && shift < 64);
+        uint8_t byte = bytes->ptr[0];
+        *bytes = slice_from(*bytes, 1);
+        value |= (uint64_t)(byte & 0x7f) << shift;
+        if (byte < 0x80) return value;
+    }
+}
+
+static pf_slice take_prefixed(pf_slice *bytes) {
+    size_t length = (size_t)take_varint(bytes);
+    CHECK(length <= bytes->len);
+    pf_slice taken = slice_first(*bytes, length);
+    *bytes = slice_from(*bytes, length);
+    return taken;
+}
+
+/* Numbers as FIELD=VALUE, and a nested list or message as its varints in brackets. */
+static void describe_message(heap_text *text, pf_slice message) {
+    while (message.len > 0) {
+        int key = (int)take_varint(&message);
+        text_printf(text, " %d=", key >> 3);
+        if (key % 8 == 0) {
+            text_printf(text, "%d", (int)take_varint(&message));
+            continue;
+        }
+        for (pf_slice nested = take_prefixed(&message); nested.len > 0;)
+            text_printf(text, "[%d]", (int)take_varint(&nested));
+    }
+}
+
+static const char *pprof(void) {
+    static const char *const fields[] = {"", "type", "sample", "mapping", "location", "function"};
+    pf_writer *writer;
+    assert_ok(pf_writer_pprof(scene.workspace, scene.view, &writer));
+    heap_text bytes = read_writer(writer, 7);
+    text_free(&scene.said);
+    for (pf_slice rest = text_slice(&bytes); rest.len > 0;) {
+        uint64_t field = take_varint(&rest) >> 3;
+        pf_slice content = take_prefixed(&rest);
+        if (field < COUNT_OF(fields)) {
+            text_printf(&scene.said, "%s", fields[field]);
+            describe_message(&scene.said, content);
+        } else {
+            text_printf(&scene.said, "'%.*s'", SLICE_ARGS(content));
+        }
+        text_printf(&scene.said, ";");
+    }
+    text_free(&bytes);
+    return scene.said.ptr;
+}
+
+TEST(pprof_has_sample_counts_and_weights) {
+    scene_open(SAMPLES);
+    assert_string_equal(pprof(), "type 1=1 2=2;type 1=3 2=4;mapping 1=1 7=1;"
+                                 "'';'samples';'count';'cpu-clock';'nanoseconds';"
+                                 "'app';function 1=1 2=5;location 1=1 2=1 4=[8][1];"
+                                 "'main';function 1=2 2=6;location 1=2 2=1 4=[8][2];"
+                                 "'work';function 1=3 2=7;location 1=3 2=1 4=[8][3];"
+                                 "sample 1=[2][1] 2=1 2=5;sample 1=[3][2][1] 2=2 2=600;");
+}
+
+TEST(pprof_names_what_it_counts) {
+    scene_open(SAMPLES);
+    scene_select((pf_selection){.event_filter = SLICE("page-faults")});
+    assert_non_null(
+        strstr(pprof(), "type 1=3 2=2;mapping 1=1 7=1;'';'samples';'count';'page-faults'"));
+    scene_select((pf_selection){.weight = PF_WEIGHT_SAMPLES});
+    assert_non_null(strstr(pprof(), "'count';'samples'"));
+    scene_select((pf_selection){.weight = PF_WEIGHT_OFF_CPU});
+    assert_non_null(strstr(pprof(), "'count';'off-cpu'"));
+    scene_open("\xff 9");
+    assert_string_equal(pprof(), "type 1=3 2=2;mapping 1=1 7=1;'';'samples';'count';'weight';"
+                                 "'nanoseconds';'" BAD "';function 1=1 2=5;"
+                                 "location 1=1 2=1 4=[8][1];sample 1=[1] 2=9;");
+}
+
+static pf_status open_pprof(pf_workspace *workspace) {
+    pf_writer *writer;
+    return pf_writer_pprof(workspace, scene.view, &writer);
+}
+
+TEST(pprof_refuses_weights_that_would_turn_negative) {
+    scene_open("a 9223372036854775808");
+    assert_int_equal(open_pprof(scene.workspace), PF_ERR_WEIGHT_OVERFLOW);
+}
+
+TEST(an_export_gives_back_its_memory_on_failure) {
+    scene_open(SAMPLES);
+    sweep_memory(open_pprof);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SCENE_TEST(each_format_escapes_its_own_markup),
+        SCENE_TEST(only_printable_utf8_comes_out),
+        SCENE_TEST(speedscope_lists_only_the_frames_in_use),
+        SCENE_TEST(speedscope_without_samples_is_still_whole),
+        SCENE_TEST(pprof_has_sample_counts_and_weights),
+        SCENE_TEST(pprof_names_what_it_counts),
+        SCENE_TEST(pprof_refuses_weights_that_would_turn_negative),
+        SCENE_TEST(an_export_gives_back_its_memory_on_failure),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

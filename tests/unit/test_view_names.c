@@ -1,0 +1,113 @@
+#include "unit/scene.h"
+
+#define HEAD "app 7/7 [000] 1.000000: 10 cycles: |"
+#define JIT "@/tmp/perf-7.map"
+
+static const char *all_names(void) {
+    text_free(&scene.said);
+    for (uint32_t name = 0; name < pf_names_count(scene.names); name++)
+        text_printf(&scene.said, "%.*s|", SLICE_ARGS(pf_names_get(scene.names, name).text));
+    return scene.said.ptr;
+}
+
+static uint32_t kinds_of(const char *stack) {
+    return pf_view_node(scene.view, node_of(stack)).kinds;
+}
+
+TEST(names_are_distinct_and_in_bytewise_order) {
+    scene.baseline_text = "abcdefg;old 1";
+    scene_open("b;\xc3\xa9;abcdefgh;abcdefghijklmnoq 1\nb;B;abcdefg;abcdefghijklmnop 2");
+    assert_string_equal(all_names(), "B|[unknown]|abcdefg|abcdefgh|abcdefghijklmnop|"
+                                     "abcdefghijklmnoq|b|old|\xc3\xa9|");
+    assert_int_equal(pf_names_find(scene.names, SLICE("b")), 6);
+    assert_int_equal(pf_names_find(scene.names, SLICE("abc")), PF_NONE);
+    assert_int_equal(pf_names_get(scene.names, PF_NONE).text.len, 0);
+}
+
+TEST(a_name_has_all_its_kinds_and_its_first_dso) {
+    scene_open(HEAD "copy@/lib/z.so\n" HEAD "a;copy@/lib/c.so\n" HEAD "b;copy@k");
+    pf_name name = pf_names_get(scene.names, name_of("copy"));
+    assert_slice_equal(name.dso, "/lib/c.so");
+    assert_int_equal(name.kinds, PF_KIND_KERNEL);
+    assert_int_equal(kinds_of("app;b;copy"), PF_KIND_KERNEL);
+    assert_int_equal(kinds_of("app;a;copy"), 0);
+    assert_int_equal(kinds_of("app"), PF_KIND_ROOT);
+}
+
+TEST(a_node_has_the_kinds_of_all_its_shown_frames) {
+    scene_open(HEAD "f@k\napp 8/8 [000] 2.000000: 5 cycles: |f");
+    assert_string_equal(folded(), "app;f 15\n");
+    assert_int_equal(kinds_of("app;f"), 0);
+    scene_select((pf_selection){.tids = IDS(7)});
+    assert_int_equal(kinds_of("app;f"), PF_KIND_KERNEL);
+}
+
+TEST(a_frame_is_named_for_the_comm_of_each_sample) {
+    scene_open("java 1/1 1.000000: 1 cycles: |La/B" JIT "\nnode 2/2 2.000000: 2 cycles: |La/B" JIT);
+    assert_string_equal(folded(), "java;a/B 1\nnode;La/B 2\n");
+}
+
+TEST(a_jit_frame_can_have_several_names) {
+    scene_open(HEAD "main;a->b->c" JIT ";leaf\n" HEAD "a->b->c" JIT);
+    assert_string_equal(folded(), "app;a;b_[i];c_[i] 10\napp;main;a;b_[i];c_[i];leaf 10\n");
+}
+
+TEST(kernel_frames_of_a_guest_are_marked) {
+    scene_open("VM: 42 VCPU:001 qemu 7/7 1.000000: 1 cycles: |run;idle@[guest.kernel.kallsyms]");
+    assert_int_equal(kinds_of("VM:42;qemu;run"), 0);
+    assert_int_equal(kinds_of("VM:42;qemu;run;idle"), PF_KIND_KERNEL | PF_KIND_GUEST);
+}
+
+TEST(a_sample_without_names_is_unknown) {
+    scene.naming.no_comm = true;
+    scene_open(HEAD "\n" HEAD "main");
+    assert_string_equal(folded(), "[unknown] 10\nmain 10\n");
+}
+
+TEST(hex_numbers_can_be_stripped) {
+    scene.naming.strip_hex = true;
+    scene_open("f 0x1;0xA0b,0x2 1\nf 0xff;0x3,0x4 2\n0x;0xg 4");
+    assert_string_equal(folded(), "0x;0xg 4\nf 0x...;0x...,0x... 3\n");
+}
+
+TEST(inlining_cannot_make_a_stack_too_deep) {
+    heap_text text = {0};
+    text_printf(&text, "app 7 1.000000: 1 cycles:\n\t1a2b f");
+    for (uint32_t i = 0; i < PF_MAX_STACK_FRAMES; i++) text_append(&text, SLICE("->f"));
+    text_printf(&text, " (/tmp/perf-7.map)\n\n");
+    scene_open("a 1");
+    pf_profile *deep = read_profile(&scene.memory, NULL, text_slice(&text));
+    text_free(&text);
+    pf_names *names;
+    assert_int_equal(WITH_MEMORY(&scene.memory, pf_names_create(scene.workspace, deep,
+                                                                scene.profile, NULL, &names)),
+                     PF_ERR_STACK_TOO_DEEP);
+}
+
+static pf_status create_names(pf_workspace *workspace) {
+    pf_names *names;
+    return pf_names_create(workspace, scene.profile, scene.baseline, &scene.naming, &names);
+}
+
+TEST(names_give_back_their_memory_on_failure) {
+    scene.naming.strip_hex = true;
+    scene.baseline_text = "x;y 1";
+    scene_open(HEAD "main;a->b" JIT ";f@k\nother 8/8 2.000000: 5 cycles: |main");
+    sweep_memory(create_names);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SCENE_TEST(names_are_distinct_and_in_bytewise_order),
+        SCENE_TEST(a_name_has_all_its_kinds_and_its_first_dso),
+        SCENE_TEST(a_node_has_the_kinds_of_all_its_shown_frames),
+        SCENE_TEST(a_frame_is_named_for_the_comm_of_each_sample),
+        SCENE_TEST(a_jit_frame_can_have_several_names),
+        SCENE_TEST(kernel_frames_of_a_guest_are_marked),
+        SCENE_TEST(a_sample_without_names_is_unknown),
+        SCENE_TEST(hex_numbers_can_be_stripped),
+        SCENE_TEST(inlining_cannot_make_a_stack_too_deep),
+        SCENE_TEST(names_give_back_their_memory_on_failure),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

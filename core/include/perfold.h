@@ -341,7 +341,7 @@ enum {
     PF_KIND_KERNEL = 1,
     PF_KIND_JIT = 2,
     PF_KIND_INLINED = 4,
-    PF_KIND_GUEST = 8,
+    PF_KIND_GUEST = 8, /* a guest's kernel */
     PF_KIND_UNKNOWN = 16,
     PF_KIND_ROOT = 32 /* a comm, event or virtual machine, not a function */
 };

@@ -92,7 +92,8 @@ static pf_status create_names(pf_workspace *workspace) {
 TEST(names_give_back_their_memory_on_failure) {
     scene.naming.strip_hex = true;
     scene.baseline_text = "x;y 1";
-    scene_open(HEAD "main;a->b" JIT ";f@k\nother 8/8 2.000000: 5 cycles: |main");
+    scene_open(HEAD "main;a->b" JIT ";f@k\nother 8/8 2.000000: 5 cycles: |main\n" HEAD
+                    "main\napp 7/7 [000] 3.000000: 1 page-faults: |main");
     sweep_memory(create_names);
 }
 

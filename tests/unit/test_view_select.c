@@ -187,8 +187,8 @@ TEST(waits_from_switch_records_belong_to_no_event) {
     assert_int_equal(weight_of(filtered), 0);
 }
 
-TEST(waits_that_were_measured_need_no_times) {
-    scene_open("a 1 500 offcpu-time: |f");
+TEST(waits_that_perf_measured_need_no_pairing) {
+    scene_open("a 1 18446744069.414584: 500 offcpu-time: |f");
     assert_int_equal(weight_of((pf_selection){.weight = PF_WEIGHT_OFF_CPU}), 500);
 }
 
@@ -250,7 +250,7 @@ int main(void) {
         SCENE_TEST(what_was_not_kept_cannot_be_selected),
         SCENE_TEST(waits_count_whatever_the_first_event_is),
         SCENE_TEST(waits_from_switch_records_belong_to_no_event),
-        SCENE_TEST(waits_that_were_measured_need_no_times),
+        SCENE_TEST(waits_that_perf_measured_need_no_pairing),
         SCENE_TEST(sums_across_events_cannot_overflow),
         SCENE_TEST(two_ranges_of_one_profile_are_compared),
         SCENE_TEST(a_baseline_shows_the_same_family_if_it_has_it),

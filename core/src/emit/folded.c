@@ -36,14 +36,19 @@ static uint64_t scale_weight(uint64_t value, uint64_t multiplier, uint64_t divis
 static void write_names(folded_writer *writer, uint32_t index) {
     const pf_view *view = writer->view;
     uint32_t at = writer->written == PF_NONE ? 0 : pfi_shared_depth(view, writer->written, index);
-    size_t length = writer->name_starts[at];
-    if (at > 0) writer->line[length - 1] = ';';
-    for (uint32_t depth = view->paths[index].depth; at < depth; at++) {
-        pf_slice name = path_text(view, index, at);
-        memcpy(writer->line + length, name.ptr, name.len);
+    /* Copies, since a store of bytes could change anything that is behind a pointer. */
+    const name_entry *entries = view->names->entries;
+    const label *labels = view->names->labels;
+    const path stack = view->paths[index];
+    uint8_t *line = writer->line;
+    size_t *starts = writer->name_starts, length = starts[at];
+    if (at > 0) line[length - 1] = ';';
+    for (; at < stack.depth; at++) {
+        pf_slice name = entries[labels[stack.labels[at]].name].text;
+        memcpy(line + length, name.ptr, name.len);
         length += name.len;
-        writer->line[length++] = ';';
-        writer->name_starts[at + 1] = length;
+        line[length++] = ';';
+        starts[at + 1] = length;
     }
     writer->length = length - 1;
     writer->written = index;
@@ -73,6 +78,7 @@ static bool advance_line(pf_writer *base) {
     while (writer->next < view->path_count) {
         span line = line_at(view, writer->order[writer->next]);
         writer->next += line.end - line.first;
+        prefetch_path(view, line.first);
         if (span_is_shown(view, line)) {
             write_line(writer, line);
             return true;
@@ -86,28 +92,12 @@ static void emit_line(const pf_writer *base, output *out) {
     put_slice(out, (pf_slice){writer->line, writer->length});
 }
 
-/* Uses `name_starts` as scratch. A length that no memory can hold stops at SIZE_MAX / 2. */
-static size_t longest_stack_bytes(const folded_writer *writer) {
-    const pf_view *view = writer->view;
-    size_t *starts = writer->name_starts, longest = 0;
-    for (uint32_t i = 0; i < view->path_count; i++) {
-        const path *each = &view->paths[i];
-        uint32_t depth = each->depth < view->totals.depth ? each->depth : view->totals.depth;
-        for (uint32_t at = each->shared; at < depth; at++) {
-            size_t end = starts[at] + path_text(view, i, at).len + 1;
-            starts[at + 1] = end < SIZE_MAX / 2 ? end : SIZE_MAX / 2;
-        }
-        if (starts[depth] > longest) longest = starts[depth];
-    }
-    return longest;
-}
-
 static bool prepare(pf_workspace *workspace, folded_writer *writer) {
+    uint64_t line_bytes = writer->view->names->max_stack_bytes + MAX_TAIL_BYTES;
     writer->order = pfi_paths_in_line_order(workspace, writer->view);
     writer->name_starts = TAKE_ZEROED(workspace, size_t, writer->view->totals.depth + 1);
-    if (!writer->order || !writer->name_starts) return false;
-    writer->line = TAKE(workspace, uint8_t, longest_stack_bytes(writer) + MAX_TAIL_BYTES);
-    if (!writer->line) return false;
+    writer->line = TAKE(workspace, uint8_t, line_bytes < SIZE_MAX ? (size_t)line_bytes : SIZE_MAX);
+    if (!writer->order || !writer->name_starts || !writer->line) return false;
     writer->base.finished = !advance_line(&writer->base);
     return true;
 }

@@ -38,8 +38,11 @@ enum {
 #define ONLY_MAPPING 1u
 
 static void put_varint(output *out, uint64_t value) {
-    for (; value >= 0x80; value >>= 7) put_byte(out, (uint8_t)(value | 0x80));
-    put_byte(out, (uint8_t)value);
+    uint8_t bytes[10];
+    size_t length = 0;
+    for (; value >= 0x80; value >>= 7) bytes[length++] = (uint8_t)(value | 0x80);
+    bytes[length++] = (uint8_t)value;
+    put_slice(out, (pf_slice){bytes, length});
 }
 
 static void put_number(output *out, uint32_t field, uint64_t value) {
@@ -47,15 +50,15 @@ static void put_number(output *out, uint32_t field, uint64_t value) {
     put_varint(out, value);
 }
 
-static void put_length(output *out, uint32_t field, const output *counter) {
+static void put_length(output *out, uint32_t field, uint64_t length) {
     put_varint(out, field << 3 | WIRE_LENGTH_PREFIXED);
-    put_varint(out, counted_bytes(counter));
+    put_varint(out, length);
 }
 
 static void put_string(output *out, pf_slice text) {
     output counter = counting_output();
     pfi_put_text(&counter, text, TEXT_PLAIN);
-    put_length(out, PROFILE_STRING, &counter);
+    put_length(out, PROFILE_STRING, counted_bytes(&counter));
     pfi_put_text(out, text, TEXT_PLAIN);
 }
 
@@ -65,7 +68,7 @@ static void put_message(const export_writer *writer, output *out, uint32_t field
                         message_body put_body) {
     output counter = counting_output();
     put_body(writer, &counter);
-    put_length(out, field, &counter);
+    put_length(out, field, counted_bytes(&counter));
     put_body(writer, out);
 }
 
@@ -129,14 +132,23 @@ static void put_location(const export_writer *writer, output *out) {
     put_message(writer, out, LOCATION_LINE, put_line);
 }
 
+/* Stacks are most of a file, so one that is only being counted or passed over is not encoded. */
 static void put_stack(const export_writer *writer, output *out) {
+    uint64_t length = 0;
+    for (uint32_t at = 0; at < writer->line.depth; at++)
+        for (uint32_t number = export_name_number(writer, at); number > 0; number >>= 7) length++;
+    put_length(out, SAMPLE_LOCATIONS, length);
+    if (out->skip >= length) {
+        out->skip -= length;
+        return;
+    }
     for (uint32_t at = writer->line.depth; at-- > 0;)
         put_varint(out, export_name_number(writer, at));
 }
 
 static void put_sample(const export_writer *writer, output *out) {
     pf_amount amount = span_amount(writer->view, CURRENT, writer->line);
-    put_message(writer, out, SAMPLE_LOCATIONS, put_stack);
+    put_stack(writer, out);
     if (has_sample_counts(writer)) put_number(out, SAMPLE_VALUE, amount.samples);
     put_number(out, SAMPLE_VALUE, amount.weight);
 }

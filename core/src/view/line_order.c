@@ -35,8 +35,17 @@ typedef struct {
     uint32_t block_count;
 } ordering;
 
+/* Passes over the frames that have just one callee, up to the last of them. */
+static span skip_chain(const pf_view *view, span callees) {
+    for (uint32_t i = callees.first + 1; i < callees.end; i = view->paths[i].after) {
+        if (view->paths[i].shared <= callees.depth) break;
+        if (view->paths[i].after >= callees.end) callees.depth = view->paths[i].shared - 1;
+    }
+    return callees;
+}
+
 static void order_block(ordering *work, block unordered) {
-    sibling_walk walk = {work->view, unordered.callees, work->held, 0};
+    sibling_walk walk = {work->view, skip_chain(work->view, unordered.callees), work->held, 0};
     uint32_t place = unordered.place;
     span child;
     for (sibling_visit visit; (visit = pfi_next_sibling(&walk, &child)) != VISIT_NONE;) {

@@ -41,7 +41,8 @@ enum {
 struct pf_names {
     named_profile profiles[SIDE_COUNT]; /* the same twice, if there is no baseline */
     bool has_baseline;
-    item_list stacks; /* of named_stack; two can be equal */
+    item_list stacks;         /* of named_stack; two can be equal */
+    uint64_t max_stack_bytes; /* of any stack's names, with a separator after each */
     label *labels;
     name_entry *entries;
     uint32_t count;

@@ -13,6 +13,7 @@ enum {
 typedef struct {
     uint32_t count; /* 0 until the frame is first met */
     uint32_t first; /* the only label, or else where they start in `inline_runs` */
+    uint64_t bytes; /* in a folded line */
 } spelling;
 
 /* What an event and a task add to a stack. Many tasks share one, and then their named stacks. */
@@ -21,11 +22,22 @@ typedef struct {
     uint32_t count, dialect;
 } root;
 
+/* Remembers a result for an index and a qualifier. Most indexes come with just one qualifier, and
+ * then need no hashing. */
 typedef struct {
-    uint32_t key[2];
+    uint32_t qualifier;
     uint32_t result; /* plus one; 0 until it is known */
-    uint32_t unused;
-} pair_memo;
+} first_result;
+
+typedef struct {
+    uint32_t index, qualifier;
+    uint32_t result, unused;
+} later_result;
+
+typedef struct {
+    first_result *first;
+    item_table later;
+} memo;
 
 typedef struct {
     pf_workspace *workspace;
@@ -39,7 +51,8 @@ typedef struct {
     /* For the profile in hand: */
     const model *model;
     spelling *spellings[DIALECT_COUNT];
-    item_table root_of_task, named_stack_of_root;
+    memo roots_of_tasks; /* by event */
+    memo named_stacks;   /* by root */
 } speller;
 
 static bool is_hex_of_any_case(uint8_t byte) {
@@ -74,17 +87,24 @@ static uint32_t intern_label(speller *s, pf_name name) {
     return pfi_table_intern(&s->labels, &key);
 }
 
+static uint32_t label_bytes(const speller *s, uint32_t index) {
+    const label *known = table_at(&s->labels, index);
+    return blobs_at(&s->texts, known->name)->len + 1;
+}
+
 static bool spell_frame(speller *s, uint32_t frame, uint32_t dialect) {
     if (!pfi_buffer_reserve(s->workspace, &s->written, pfi_frame_name_capacity(s->model, frame)))
         return false;
     frame_namer namer = pfi_frame_namer(s->model, frame, &s->naming, dialect & DIALECT_JAVA);
     spelling spelled = {.first = s->inline_runs.count};
     for (pf_name name; pfi_next_frame_name(&namer, s->written.ptr, &name); spelled.count++) {
-        if (dialect & DIALECT_GUEST && name.kinds & PF_KIND_KERNEL) name.kinds |= PF_KIND_GUEST;
+        if (dialect & DIALECT_GUEST) name.kinds |= PF_KIND_GUEST;
+        if (!(name.kinds & PF_KIND_KERNEL)) name.kinds &= ~(uint32_t)PF_KIND_GUEST;
         uint32_t *next = pfi_list_push(&s->inline_runs);
         if (!next) return false;
         *next = intern_label(s, name);
         if (*next == PF_NONE) return false;
+        spelled.bytes += label_bytes(s, *next);
     }
     if (spelled.count == 1)
         spelled.first = *(uint32_t *)list_at(&s->inline_runs, --s->inline_runs.count);
@@ -92,20 +112,25 @@ static bool spell_frame(speller *s, uint32_t frame, uint32_t dialect) {
     return true;
 }
 
-/* Spells the frames that are new, and counts the labels of all. */
-static pf_status spell_frames(speller *s, stack_frames stack, uint32_t dialect, uint32_t *depth) {
+typedef struct {
+    uint64_t labels, bytes;
+} stack_size;
+
+/* Spells the frames that are new, and measures all. */
+static bool spell_frames(speller *s, stack_frames stack, uint32_t dialect, stack_size *size) {
     if (!s->spellings[dialect])
         s->spellings[dialect] = TAKE_ZEROED(s->workspace, spelling, table_count(&s->model->frames));
     const spelling *spellings = s->spellings[dialect];
-    if (!spellings) return PF_NEED_MEMORY;
-    uint64_t count = 0;
+    if (!spellings) return false;
+    stack_size sum = {0};
     for (uint32_t i = 0; i < stack.depth; i++) {
         uint32_t frame = stack.frames[i];
-        if (spellings[frame].count == 0 && !spell_frame(s, frame, dialect)) return PF_NEED_MEMORY;
-        count += spellings[frame].count;
+        if (spellings[frame].count == 0 && !spell_frame(s, frame, dialect)) return false;
+        sum.labels += spellings[frame].count;
+        sum.bytes += spellings[frame].bytes;
     }
-    *depth = (uint32_t)count;
-    return count > PF_MAX_STACK_FRAMES ? PF_ERR_STACK_TOO_DEEP : PF_OK;
+    *size = sum;
+    return true;
 }
 
 static void copy_labels(const speller *s, stack_frames stack, uint32_t dialect, uint32_t *out) {
@@ -121,10 +146,12 @@ static void copy_labels(const speller *s, stack_frames stack, uint32_t dialect, 
 }
 
 static pf_status add_named_stack(speller *s, const root *start, stack_frames stack) {
-    uint32_t depth;
-    pf_status status = spell_frames(s, stack, start->dialect, &depth);
-    if (status != PF_OK) return status;
-    depth += start->count;
+    stack_size size;
+    if (!spell_frames(s, stack, start->dialect, &size)) return PF_NEED_MEMORY;
+    if (size.labels > PF_MAX_STACK_FRAMES) return PF_ERR_STACK_TOO_DEEP;
+    for (uint32_t i = 0; i < start->count; i++) size.bytes += label_bytes(s, start->labels[i]);
+    if (size.bytes > s->names->max_stack_bytes) s->names->max_stack_bytes = size.bytes;
+    uint32_t depth = start->count + (uint32_t)size.labels;
     if (depth == 0) depth = 1;
     uint32_t *labels = TAKE(s->workspace, uint32_t, depth);
     named_stack *added = pfi_list_push(&s->names->stacks);
@@ -152,25 +179,34 @@ static uint32_t intern_root(speller *s, cell_key key) {
     return pfi_table_intern(&s->roots, &start);
 }
 
-static pair_memo *memo_of(item_table *memos, uint32_t first, uint32_t second) {
-    uint32_t index = pfi_table_intern(memos, (uint32_t[]){first, second});
-    return index == PF_NONE ? NULL : table_at(memos, index);
+static bool memo_open(speller *s, memo *opened, uint32_t index_count) {
+    opened->first = TAKE_ZEROED(s->workspace, first_result, index_count);
+    opened->later = pfi_table_of(s->workspace, s->labels.key, sizeof(later_result),
+                                 offsetof(later_result, result));
+    return opened->first != NULL;
+}
+
+static uint32_t *memo_result(memo *known, uint32_t index, uint32_t qualifier) {
+    first_result *first = &known->first[index];
+    if (first->result == 0) first->qualifier = qualifier;
+    if (first->qualifier == qualifier) return &first->result;
+    uint32_t later = pfi_table_intern(&known->later, (uint32_t[]){index, qualifier});
+    return later == PF_NONE ? NULL : &((later_result *)table_at(&known->later, later))->result;
 }
 
 static pf_status spell_cell(speller *s, cell_key key, uint32_t *stack) {
-    pair_memo *start = memo_of(&s->root_of_task, key.event, key.task);
+    uint32_t *start = memo_result(&s->roots_of_tasks, key.task, key.event);
     if (!start) return PF_NEED_MEMORY;
-    if (start->result == 0) start->result = intern_root(s, key) + 1;
-    pair_memo *named =
-        start->result == 0 ? NULL : memo_of(&s->named_stack_of_root, start->result, key.stack);
+    if (*start == 0) *start = intern_root(s, key) + 1;
+    uint32_t *named = *start == 0 ? NULL : memo_result(&s->named_stacks, key.stack, *start);
     if (!named) return PF_NEED_MEMORY;
-    if (named->result == 0) {
-        pf_status status = add_named_stack(s, table_at(&s->roots, start->result - 1),
-                                           model_stack(s->model, key.stack));
+    if (*named == 0) {
+        pf_status status =
+            add_named_stack(s, table_at(&s->roots, *start - 1), model_stack(s->model, key.stack));
         if (status != PF_OK) return status;
-        named->result = s->names->stacks.count;
+        *named = s->names->stacks.count;
     }
-    *stack = named->result - 1;
+    *stack = *named - 1;
     return PF_OK;
 }
 
@@ -186,11 +222,11 @@ static pf_status spell_profile(speller *s, const pf_profile *profile, named_prof
     const model *m = pfi_profile_model(profile);
     s->model = m;
     memset(s->spellings, 0, sizeof s->spellings);
-    pfi_table_clear(&s->root_of_task);
-    pfi_table_clear(&s->named_stack_of_root);
     *named = (named_profile){.profile = profile, .model = m};
     named->stack_of_cell = TAKE(s->workspace, uint32_t, table_count(&m->cells));
-    pf_status status = memory_status(named->stack_of_cell);
+    pf_status status = memory_status(named->stack_of_cell &&
+                                     memo_open(s, &s->roots_of_tasks, table_count(&m->tasks)) &&
+                                     memo_open(s, &s->named_stacks, blobs_count(&m->stacks)));
     for (uint32_t i = 0; status == PF_OK && i < table_count(&m->cells); i++) {
         const cell *each = model_cell(m, i);
         named->stack_of_cell[i] = PF_NONE;
@@ -202,7 +238,6 @@ static pf_status spell_profile(speller *s, const pf_profile *profile, named_prof
 }
 
 static speller speller_of(pf_workspace *workspace, pf_names *names, hash_key key) {
-    item_table memos = pfi_table_of(workspace, key, sizeof(pair_memo), 2 * sizeof(uint32_t));
     *names = (pf_names){.stacks = list_of(workspace, sizeof(named_stack)),
                         .dsos = pfi_blobs_of(workspace, key)};
     return (speller){.workspace = workspace,
@@ -210,15 +245,14 @@ static speller speller_of(pf_workspace *workspace, pf_names *names, hash_key key
                      .texts = pfi_blobs_of(workspace, key),
                      .labels = pfi_table_of(workspace, key, sizeof(label), sizeof(label)),
                      .roots = pfi_table_of(workspace, key, sizeof(root), sizeof(root)),
-                     .inline_runs = list_of(workspace, sizeof(uint32_t)),
-                     .root_of_task = memos,
-                     .named_stack_of_root = memos};
+                     .inline_runs = list_of(workspace, sizeof(uint32_t))};
 }
 
 static pf_status spell(speller *s, const pf_profile *profile, const pf_profile *baseline) {
     pf_names *names = s->names;
     pf_name unknown = {.text = SLICE("[unknown]"), .kinds = PF_KIND_UNKNOWN};
     if (intern_label(s, unknown) != UNKNOWN_LABEL) return PF_NEED_MEMORY;
+    names->max_stack_bytes = label_bytes(s, UNKNOWN_LABEL);
     pf_status status = spell_profile(s, profile, &names->profiles[CURRENT]);
     names->profiles[BASELINE] = names->profiles[CURRENT];
     names->has_baseline = baseline != NULL;

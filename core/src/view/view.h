@@ -77,6 +77,14 @@ static inline pf_slice path_text(const pf_view *view, uint32_t index, uint32_t p
     return view->names->entries[path_label(view, index, position)->name].text;
 }
 
+/* The labels of neighbouring paths lie far apart, so a pass asks for them a few paths ahead. */
+static inline void prefetch_path(const pf_view *view, uint32_t index) {
+    if (index + 4 >= view->path_count) return;
+    const path *ahead = &view->paths[index + 4];
+    __builtin_prefetch(ahead->labels + ahead->shared);
+    __builtin_prefetch(ahead->labels + ahead->depth - 1);
+}
+
 /* The run of equal paths that starts at `first`: one line of folded text. */
 static inline span line_at(const pf_view *view, uint32_t first) {
     span line = {first, first + 1, view->paths[first].depth};

@@ -1,6 +1,6 @@
 # The command's tests run it under ASan and UBSan, and its threads under ThreadSanitizer.
 # unit.mk, which builds the core for ASan, is read later, so its variables expand late.
-TSAN_CC = $(CLANG) -O1 -g -fsanitize=thread
+TSAN_CC = $(CLANG) -O0 -gline-tables-only -fsanitize=thread
 $(eval $(call core_library,build/tsan,$$(TSAN_CC),$$(AR)))
 $(eval $(call cli_program,build/tsan,$$(TSAN_CC)))
 $(eval $(call cli_program,build/asan,$$(ASAN_CC)))

@@ -120,7 +120,7 @@ test("--nameattr adds links but no script", () => {
 test("the SVG zooms and searches in Chromium", async () => {
   const page = await open(file("graph.svg", output(["svg", profile])));
   const rect = (name) => page.locator(`[data-pf-name="${name}"] rect`).first();
-  const width = async (name) => Math.round((await rect(name).boundingBox()).width);
+  const width = (name) => rect(name).evaluate((each) => Math.round(each.getBBox().width));
   await rect("main").click();
   assert.equal(await width("main"), 1180);
   assert.equal(await rect("loop").isVisible(), false);

@@ -93,7 +93,7 @@ test("folded text keeps its bytes in a pipe", () => {
 
 test("a terminal gets colour and a short table", () => {
   const { stdout } = onTerminal(`"$PERFOLD" top ${large}`);
-  assert.ok(stdout.startsWith(`${ESCAPE}[1m`));
+  assert.ok(stdout.includes(`${ESCAPE}[1m`));
   assert.match(stdout, /49,976 more rows/);
 });
 

@@ -16,6 +16,13 @@ const char *note_file(const loaded_profile *loaded, pf_note note) {
     return note.input < loaded->path_count ? input_name(loaded->paths[note.input]) : "?";
 }
 
+pf_slice note_excerpt(pf_note note) {
+    pf_slice text = note.text;
+    while (text.len > 0 && (text.ptr[0] == ' ' || text.ptr[0] == '\t'))
+        text = (pf_slice){text.ptr + 1, text.len - 1};
+    return text;
+}
+
 pf_slice event_label(pf_event event) {
     if (event.name.len > 0) return event.name;
     return slice_of(event.folded ? "(folded stacks)" : "(no event name)");
@@ -62,7 +69,7 @@ static void report_notes(const loaded_profile *loaded, uint32_t most) {
     for (uint32_t i = 0; i < pf_profile_note_count(loaded->profile) && i < most; i++) {
         pf_note note = pf_profile_note(loaded->profile, i);
         warn("%s:%" PRIu64 ": %s%s%.*s", note_file(loaded, note), note.line,
-             pf_note_text(note.kind), note.text.len > 0 ? ": " : "", SLICE_ARGS(note.text));
+             pf_note_text(note.kind), note.text.len > 0 ? ": " : "", SLICE_ARGS(note_excerpt(note)));
     }
 }
 
@@ -86,7 +93,7 @@ static void report_reading(const loaded_profile *loaded, const pf_ledger *ledger
     report_notes(loaded, message_verbosity() == VERBOSITY_VERBOSE ? PF_MAX_NOTES : NOTES_SHOWN);
     if (ledger->unparsed_lines > 0)
         warn("%s: %s skipped", subject, counted(ledger->unparsed_lines, "line").text);
-    if (ledger->cut_inputs > 0) warn("%s: cut short inside a line; the rest is missing", subject);
+    if (ledger->cut_inputs > 0) warn("%s is incomplete: it ends inside a line", subject);
     if (ledger->lost_events > 0)
         warn("%s: perf lost %s; record with a lower -F or a larger -m", subject,
              counted(ledger->lost_events, "event").text);

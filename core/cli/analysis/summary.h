@@ -11,6 +11,7 @@ void check_selection(const analysis *of);
 
 /* Wording that `perfold info` shares. */
 const char *note_file(const loaded_profile *loaded, pf_note note);
+pf_slice note_excerpt(pf_note note);
 pf_slice event_label(pf_event event);
 /* The ledger's counts for a weight that weighs waits. */
 pf_wait_counts wait_counts_of(const pf_ledger *ledger, pf_weight weight);

@@ -67,7 +67,7 @@ static void print_notes(FILE *out, const loaded_profile *loaded, uint32_t hints)
         print_escaped(out, slice_of(note_file(loaded, note)), ESCAPE_TERMINAL);
         fprintf(out, ":%" PRIu64 ": %s%s", note.line, pf_note_text(note.kind),
                 note.text.len > 0 ? ": " : "");
-        print_escaped(out, note.text, ESCAPE_TERMINAL);
+        print_escaped(out, note_excerpt(note), ESCAPE_TERMINAL);
         fputc('\n', out);
     }
     for (; hints; hints &= hints - 1) fprintf(out, "hint: %s\n", pf_hint_text(hints & -hints));

@@ -76,15 +76,13 @@ static void print_aligned(FILE *out, const sheet_row *row, const int *widths, bo
         bool is_text = cell->kind == CELL_TEXT;
         short_text value = is_text ? (short_text){0} : readable_value(cell);
         pf_slice text = is_text ? cell->text : slice_of(value.text);
+        if (text.len == 0) text = slice_of("-");
         if (headings) text = slice_of(cell->heading);
         int spare = widths[i] - (int)text.len;
         if (!is_text) padding += spare;
-        if (text.len > 0) {
-            fprintf(out, "%*s", padding, "");
-            print_escaped(out, text, ESCAPE_TERMINAL);
-            padding = 0;
-        }
-        padding += 2 + (is_text ? spare : 0);
+        fprintf(out, "%*s", padding, "");
+        print_escaped(out, text, ESCAPE_TERMINAL);
+        padding = 2 + (is_text ? spare : 0);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "parse/prefix.h"
 
 #define MAX_PREFIX_BYTES 320u /* simpleperf's long comms included */
+#define MAX_FIELDS_BYTES 96u
 #define MAX_LONG_COMM_BYTES 64u
 #define SECONDS_COLUMNS 5u
 #define PERIOD_COLUMNS 10u
@@ -93,7 +94,8 @@ static bool parse_event(pf_slice text, bool after_tab, header_body *body) {
 
 static bool parse_padded_event(pf_slice text, header_body *body) {
     size_t blanks = slice_span(text, is_blank);
-    return parse_event(slice_from(text, blanks), blanks > 0 && text.ptr[blanks - 1] == '\t', body);
+    return !pfi_starts_trailer(text) &&
+           parse_event(slice_from(text, blanks), blanks > 0 && text.ptr[blanks - 1] == '\t', body);
 }
 
 static void set_period(header_body *body, pf_slice digits) {
@@ -126,26 +128,45 @@ static void parse_from_time(pf_slice line, time_span time, header_body *body) {
     set_period(body, slice_between(text, blanks, end));
 }
 
-static header_prefix parse_before_time(pf_slice line, time_span time, bool *squeezed) {
-    pf_slice before = slice_first(line, time.start);
-    size_t digits = time.dot - time.start, blanks = slice_span_back(before, is_blank);
-    size_t padding = digits < SECONDS_COLUMNS ? SECONDS_COLUMNS - digits : 0;
-    *squeezed = blanks < padding + (blanks < before.len);
-    return pfi_parse_prefix(before, padding, *squeezed && blanks < before.len);
+static bool fills_columns(pf_slice before, size_t digits, size_t columns) {
+    size_t blanks = slice_span_back(before, is_blank);
+    return digits + blanks >= columns + (blanks < before.len);
 }
 
-static void set_timed_header(pf_slice line, time_span time, const header_prefix *prefix,
-                             bool squeezed, header *out) {
-    bool sure = prefix->has_fields || prefix->padded || !squeezed;
-    *out = (header){.origin = prefix->origin, .has_fields = true, .time = time};
-    parse_from_time(line, time, &out->body);
-    out->repeatable = sure && prefix->comm_fits && time.colon >= PADDED_COMM_COLUMNS;
+bool pfi_has_narrow_period(pf_slice line, const header_body *body) {
+    return body->has_period &&
+           !fills_columns(slice_first(line, (size_t)(body->period_digits.ptr - line.ptr)),
+                          body->period_digits.len, PERIOD_COLUMNS);
+}
+
+static bool try_time(pf_slice line, time_span time, bool long_comm, header *out) {
+    header_body body;
+    parse_from_time(line, time, &body);
+    pf_slice before = slice_first(line, time.start);
+    size_t digits = time.dot - time.start,
+           padding = digits < SECONDS_COLUMNS ? SECONDS_COLUMNS - digits : 0;
+    /* A time or a period that is too narrow shows that blanks were squeezed out of the line. */
+    bool aligned = fills_columns(before, digits, SECONDS_COLUMNS), by_prefix_alone = true;
+    header_prefix prefix = pfi_parse_prefix(before, padding, !aligned);
+    if (prefix.origin.tid == PF_NO_ID && pfi_has_narrow_period(line, &body)) {
+        prefix = pfi_parse_prefix(before, padding, true);
+        by_prefix_alone = false;
+    }
+    if (long_comm ? prefix.origin.tid == PF_NO_ID || prefix.origin.comm.len > MAX_LONG_COMM_BYTES
+                  : !prefix.comm_fits)
+        return false;
+
     /* A program's own log can hold "took 1.250000: done". */
-    if (sure || out->body.kind != RECORD_SAMPLE ||
-        (out->body.event.len > 0 && pfi_has_address_field(out->body.rest)))
+    bool sure = prefix.has_fields || prefix.padded || aligned;
+    *out = (header){.origin = prefix.origin, .body = body, .has_fields = true, .time = time};
+    out->repeatable =
+        sure && by_prefix_alone && prefix.comm_fits && time.colon >= PADDED_COMM_COLUMNS;
+    if (sure || body.kind != RECORD_SAMPLE ||
+        (body.event.len > 0 && pfi_has_address_field(body.rest)))
         out->certainty = HEADER_SURE;
-    else if (slice_trim(out->body.rest).len == 0)
+    else if (slice_trim(body.rest).len == 0)
         out->certainty = HEADER_IF_CHAIN;
+    return true;
 }
 
 /* Takes the first time whose prefix has a comm that fits. One that could itself be inside a comm
@@ -154,14 +175,9 @@ static bool parse_timed(pf_slice line, bool long_comm, header *out) {
     bool found = false;
     for (size_t colon = 0; colon < line.len && colon < MAX_PREFIX_BYTES; colon++) {
         time_span time;
-        if (line.ptr[colon] != ':' || !find_time(line, colon, &time)) continue;
-        bool squeezed;
-        header_prefix prefix = parse_before_time(line, time, &squeezed);
-        bool fits = long_comm ? prefix.origin.tid != PF_NO_ID &&
-                                    prefix.origin.comm.len <= MAX_LONG_COMM_BYTES
-                              : prefix.comm_fits;
-        if (!fits) continue;
-        set_timed_header(line, time, &prefix, squeezed, out);
+        if (line.ptr[colon] != ':' || !find_time(line, colon, &time) ||
+            !try_time(line, time, long_comm, out))
+            continue;
         found = true;
         if (colon >= PADDED_COMM_COLUMNS) break;
     }
@@ -195,45 +211,72 @@ static header_prefix parse_before_anchor(pf_slice text, header_body *body) {
 typedef enum {
     ANCHOR_EVENT,
     ANCHOR_ADDRESS,
-    ANCHOR_END
+    ANCHOR_END,
+    ANCHOR_PAYLOAD
 } anchor_kind;
+
+static header_certainty certainty_after_event(const header_prefix *prefix,
+                                              const header_body *body) {
+    bool unnamed = prefix->origin.comm.len == 0,
+         aligned = prefix->padded || (prefix->has_fields && unnamed);
+    bool is_tracepoint = pfi_is_tracepoint(body->event);
+    bool nothing_follows = slice_trim(body->rest).len == 0 || pfi_starts_trailer(body->rest);
+    if (is_tracepoint ? aligned || prefix->has_fields : aligned && nothing_follows)
+        return HEADER_SURE;
+    bool may_be_flat = aligned || prefix->has_fields ||
+                       (unnamed && (is_tracepoint || slice_starts_with(body->rest, SLICE("  "))));
+    if (may_be_flat && pfi_has_address_field(body->rest)) return HEADER_SURE;
+    return prefix->has_fields && nothing_follows ? HEADER_IF_CHAIN : HEADER_IF_FRAMES;
+}
 
 /* A flat sample's comm is padded. Any other header needs its call chain to vouch for it, since
  * "Total 12345 items: 3" has a comm, an id and an event. */
 static header_certainty untimed_certainty(pf_slice line, anchor_kind anchor,
                                           const header_prefix *prefix, const header_body *body) {
-    bool aligned = prefix->padded || (prefix->has_fields && prefix->origin.comm.len == 0);
-    bool nothing_follows = slice_trim(body->rest).len == 0;
-    if (body->kind != RECORD_SAMPLE || anchor == ANCHOR_ADDRESS) return HEADER_SURE;
-    if (anchor == ANCHOR_END) {
-        bool ends_a_field = slice_ends_with(line, SLICE(" ")) || prefix->origin.cpu != PF_NO_ID ||
-                            prefix->origin.pid != PF_NO_ID;
-        if (!ends_a_field || !prefix->has_fields) return HEADER_IF_FRAMES;
+    bool has_marked_field = prefix->origin.cpu != PF_NO_ID || prefix->origin.pid != PF_NO_ID;
+    if (body->kind != RECORD_SAMPLE) return HEADER_SURE;
+    switch (anchor) {
+    case ANCHOR_EVENT: return certainty_after_event(prefix, body);
+    case ANCHOR_ADDRESS:
+        return prefix->has_fields || prefix->padded ? HEADER_SURE : HEADER_IF_FRAMES;
+    case ANCHOR_PAYLOAD:
+        return prefix->padded && (has_marked_field || pfi_has_address_field(body->rest))
+                   ? HEADER_SURE
+                   : HEADER_IF_FRAMES;
+    default:
+        if (!prefix->has_fields || !(has_marked_field || slice_ends_with(line, SLICE(" "))))
+            return HEADER_IF_FRAMES;
         return prefix->padded ? HEADER_SURE : HEADER_IF_CHAIN;
     }
-    bool complete = nothing_follows || pfi_is_tracepoint(body->event);
-    if (aligned && complete) return HEADER_SURE;
-    if ((aligned || prefix->has_fields) && pfi_has_address_field(body->rest)) return HEADER_SURE;
-    return prefix->has_fields && complete ? HEADER_IF_CHAIN : HEADER_IF_FRAMES;
 }
 
 static bool try_anchor(pf_slice line, size_t at, anchor_kind anchor, header_body body,
                        header *out) {
     header_prefix prefix = parse_before_anchor(slice_first(line, at), &body);
-    if (!prefix.comm_fits || (anchor == ANCHOR_ADDRESS && !prefix.has_fields && !prefix.padded))
+    bool is_blank_prefix = !prefix.has_fields && prefix.origin.comm.len == 0;
+    if (!prefix.comm_fits || (anchor == ANCHOR_ADDRESS && is_blank_prefix) ||
+        (anchor == ANCHOR_PAYLOAD && prefix.origin.tid == PF_NO_ID))
         return false;
     *out = (header){.origin = prefix.origin, .body = body, .has_fields = prefix.has_fields};
     out->certainty = untimed_certainty(line, anchor, &prefix, &body);
     return true;
 }
 
+/* The blanks that pad the tid in "3/9      " make a period after it as wide as an address. */
+static bool is_period_after_tid(pf_slice before, pf_slice field) {
+    before.len -= slice_span_back(before, is_digit);
+    return field.len == ADDRESS_COLUMNS + 1 && slice_ends_with(before, SLICE("/")) &&
+           slice_span(field, is_space) + slice_span_back(field, is_digit) == field.len;
+}
+
 static bool try_word(pf_slice line, size_t blanks_start, size_t start, header *out) {
     pf_slice from_blanks = slice_from(line, blanks_start);
     header_body body = body_of(from_blanks);
-    if (pfi_address_field_end(from_blanks) != NOT_FOUND) {
+    size_t end = pfi_address_field_end(from_blanks);
+    if (end != NOT_FOUND &&
+        !is_period_after_tid(slice_first(line, blanks_start), slice_first(from_blanks, end))) {
         /* The blanks before the address's own columns are the last field's. */
-        size_t own = pfi_address_field_end(from_blanks) - ADDRESS_COLUMNS;
-        return try_anchor(line, blanks_start + own, ANCHOR_ADDRESS, body, out);
+        return try_anchor(line, blanks_start + end - ADDRESS_COLUMNS, ANCHOR_ADDRESS, body, out);
     }
     return parse_padded_event(from_blanks, &body) &&
            try_anchor(line, start, ANCHOR_EVENT, body, out);
@@ -242,23 +285,39 @@ static bool try_word(pf_slice line, size_t blanks_start, size_t start, header *o
 /* An anchor with no field before it could be inside the comm, and gives way to a later one. */
 static bool parse_untimed(pf_slice line, header *out) {
     bool found = false;
-    pf_slice head = slice_first(line, line.len < MAX_PREFIX_BYTES ? line.len : MAX_PREFIX_BYTES);
-    for (size_t at = 0; at < head.len;) {
-        size_t start = at + slice_span(slice_from(head, at), is_blank);
-        size_t end = start + slice_span(slice_from(head, start), is_not_blank);
-        if (start < end && try_word(line, at, start, out)) {
+    pf_slice rest = slice_first(line, line.len < MAX_PREFIX_BYTES ? line.len : MAX_PREFIX_BYTES);
+    for (size_t at = 0; rest.len > 0;) {
+        pf_slice word = slice_take_word(&rest);
+        size_t start = (size_t)(word.ptr - line.ptr), end = start + word.len;
+        if (word.len > 0 && try_word(line, at, start, out)) {
             found = true;
-            if (out->has_fields || end > PADDED_COMM_COLUMNS || pfi_is_tracepoint(out->body.event))
+            if (out->has_fields || out->certainty == HEADER_SURE || end > PADDED_COMM_COLUMNS ||
+                pfi_is_tracepoint(out->body.event))
                 return true;
         }
         at = end;
     }
     header whole;
-    if (head.len < line.len ||
+    if (line.len > MAX_PREFIX_BYTES ||
         !try_anchor(line, line.len, ANCHOR_END, body_of(slice_from(line, line.len)), &whole))
         return found;
     if (!found || whole.has_fields) *out = whole;
     return true;
+}
+
+/* With `trace` but neither `time` nor `event`, the payload starts where the fields stop. */
+static bool parse_before_payload(pf_slice line, header *out) {
+    bool found = false;
+    for (size_t at = 1; at < line.len && at < MAX_FIELDS_BYTES; at++)
+        if (line.ptr[at - 1] == ' ' && line.ptr[at] != ' ')
+            found |= try_anchor(line, at, ANCHOR_PAYLOAD, body_of(slice_from(line, at - 1)), out);
+    return found;
+}
+
+static bool parse_by_any_anchor(pf_slice line, header *out) {
+    if (parse_timed(line, false, out) || parse_untimed(line, out)) return true;
+    return !slice_starts_with(line, SLICE("#")) &&
+           (parse_timed(line, true, out) || parse_before_payload(line, out));
 }
 
 bool pfi_parse_header(pf_slice line, header *out) {
@@ -266,9 +325,7 @@ bool pfi_parse_header(pf_slice line, header *out) {
     pf_slice rest = line;
     if (pfi_is_source_code(line)) return false;
     pfi_take_guest_fields(&rest, &vm, &vcpu);
-    if (!parse_timed(rest, false, out) && !parse_untimed(rest, out) &&
-        (slice_starts_with(line, SLICE("#")) || !parse_timed(rest, true, out)))
-        return false;
+    if (!parse_by_any_anchor(rest, out)) return false;
     size_t taken = line.len - rest.len;
     out->time =
         (time_span){out->time.start + taken, out->time.dot + taken, out->time.colon + taken};

@@ -57,7 +57,8 @@ typedef struct {
     bool has_fields; /* beyond a comm and an event */
     /* Any line with the same bytes before a time of the same shape is a sure header too, with
      * the same origin. If it also has the same bytes from there to the end of "EVENT: ", but for
-     * the period's digits, it has the same event, unless " 0x" follows that. */
+     * the period's digits, it has the same event. There are two exceptions: " 0x" after the
+     * event, and a narrow period in a line with no tid. */
     bool repeatable;
     time_span time;
 } header;
@@ -66,6 +67,9 @@ typedef struct {
 bool pfi_parse_header(pf_slice line, header *out);
 /* Reads a header of perf trace. */
 bool pfi_parse_trace_header(pf_slice line, header *out);
+
+/* Whether the period has less than its 10 columns. `line` holds the body. */
+bool pfi_has_narrow_period(pf_slice line, const header_body *body);
 
 /* Whether the name is SUBSYSTEM:EVENT, so that free text can follow it. */
 bool pfi_is_tracepoint(pf_slice event);

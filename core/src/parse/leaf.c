@@ -21,7 +21,9 @@ bool pfi_has_address_field(pf_slice text) {
 static pf_slice without_glued_branches(pf_slice text) {
     size_t flags = pfi_find_branch_flags(text);
     if (flags == NOT_FOUND) return text;
-    size_t dso = pfi_slice_find(slice_first(text, flags), SLICE(" ("));
+    size_t path = pfi_slice_find(slice_first(text, flags), SLICE(" (/"));
+    size_t name = pfi_slice_find(slice_first(text, flags), SLICE(" (["));
+    size_t dso = path < name ? path : name;
     if (dso != NOT_FOUND) {
         size_t depth = 0;
         for (size_t at = dso + 1; at < flags; at++) {
@@ -52,6 +54,7 @@ static pf_slice parse_candidate(pf_slice text, parsed_frame *frame) {
     while (after.len > 0 && pfi_address_field_end(after) == NOT_FOUND && !pfi_starts_trailer(after))
         slice_take_word(&after);
     columns.len -= after.len;
+    if (pfi_find_branch_flags(columns) != NOT_FOUND) after = slice_from(after, after.len);
     columns = without_memory_trailer(without_glued_branches(columns));
     pfi_parse_symbol_and_dso(slice_from(columns, columns.len > 0), frame);
     return after;

@@ -115,6 +115,13 @@ bool pfi_is_detail_line(pf_slice line) {
            slice_ends_with(text, SLICE(":"));
 }
 
+bool pfi_ends_comm_record(pf_slice line) {
+    line.len -= slice_span_back(line, is_digit);
+    if (!slice_take_suffix(&line, SLICE("/"))) return false;
+    line.len -= slice_span_back(line, is_digit);
+    return slice_ends_with(line, SLICE(":"));
+}
+
 bool pfi_take_message_label(pf_slice *line) {
     return slice_take_suffix(line, SLICE("Warning:")) || slice_take_suffix(line, SLICE("Error:"));
 }

@@ -18,6 +18,9 @@ bool pfi_is_source_code(pf_slice line);
 /* The table that ends the output of perf trace -S. */
 bool pfi_starts_summary(pf_slice line);
 
+/* The end of a PERF_RECORD_COMM line, after a newline in its comm. */
+bool pfi_ends_comm_record(pf_slice line);
+
 /* If the line ends in the label of one of perf's messages, the text before it. */
 bool pfi_take_message_label(pf_slice *line);
 bool pfi_is_message_body(pf_slice line);

@@ -3,6 +3,7 @@
 #define NARROW_ID_COLUMNS 5u /* until perf 6.1 */
 #define WIDE_ID_COLUMNS 7u
 #define MISC_COLUMNS 6u
+#define VCPU_COLUMNS 3u
 #define LATENCY_COMM_COLUMNS 8u
 
 static bool is_misc_letter(uint8_t byte) {
@@ -68,8 +69,11 @@ static bool take_ids(pf_slice *text, bool squeezed, sample_origin *origin, size_
     return true;
 }
 
-static bool is_id_width(size_t columns) {
-    return columns == NARROW_ID_COLUMNS || columns == WIDE_ID_COLUMNS;
+/* Whether an id that ends at `id_end` has its own columns, and no more, from `start` on. */
+static bool id_starts_at(pf_slice before_id, size_t start, size_t id_end) {
+    size_t columns = id_end - start;
+    return start <= before_id.len && (columns == NARROW_ID_COLUMNS || columns == WIDE_ID_COLUMNS ||
+                                      (start == before_id.len && columns > NARROW_ID_COLUMNS));
 }
 
 /* Under -L the comm takes 8 columns and the cpu has no brackets: "  server  4121   2 " */
@@ -78,7 +82,8 @@ static bool take_latency_fields(pf_slice *text, sample_origin *origin) {
     size_t cpu_columns = columns_of(rest, word.len), id_end;
     sample_origin found = *origin;
     if (word.len > 3 || !pfi_take_id(&word, &found.cpu) || word.len > 0) return false;
-    if (!take_ids(&rest, false, &found, &id_end) || !is_id_width(id_end - LATENCY_COMM_COLUMNS - 1))
+    if (!take_ids(&rest, false, &found, &id_end) ||
+        !id_starts_at(rest, LATENCY_COMM_COLUMNS + 1, id_end))
         return false;
     if (slice_trim_end(rest).len > LATENCY_COMM_COLUMNS ||
         (found.pid == PF_NO_ID && cpu_columns != 3))
@@ -112,9 +117,7 @@ static bool take_thread_fields(pf_slice *text, bool squeezed, header_prefix *pre
     bool fills_column =
         comm.len ==
         (slice_starts_with(comm, SLICE(" ")) ? PADDED_COMM_COLUMNS : MAX_COMM_BYTES) - 1;
-    if (fills_column && id_end > 0 && text->len > comm.len + 1 &&
-        is_id_width(id_end - comm.len - 2))
-        comm.len++;
+    if (fills_column && id_end > 0 && id_starts_at(*text, comm.len + 2, id_end)) comm.len++;
     *text = comm;
     return origin->cpu != PF_NO_ID || origin->tid != PF_NO_ID;
 }
@@ -177,17 +180,20 @@ header_prefix pfi_parse_prefix(pf_slice text, size_t next_padding, bool squeezed
     return prefix;
 }
 
-static void take_labelled_id(pf_slice *line, pf_slice label, int32_t *id) {
+static void take_labelled_id(pf_slice *line, pf_slice label, size_t columns, int32_t *id) {
     pf_slice rest = *line;
     int32_t number;
     if (!slice_take(&rest, label)) return;
     rest = slice_trim_start(rest);
     if (!pfi_take_id(&rest, &number) || !slice_take(&rest, SLICE(" "))) return;
+    /* A comm can be "VM:1 x". */
+    if (line->len - rest.len <= label.len + columns && !slice_starts_with(rest, SLICE("VCPU:")))
+        return;
     *id = number;
     *line = rest;
 }
 
 void pfi_take_guest_fields(pf_slice *line, int32_t *vm, int32_t *vcpu) {
-    take_labelled_id(line, SLICE("VM:"), vm);
-    take_labelled_id(line, SLICE("VCPU:"), vcpu);
+    take_labelled_id(line, SLICE("VM:"), NARROW_ID_COLUMNS, vm);
+    take_labelled_id(line, SLICE("VCPU:"), VCPU_COLUMNS, vcpu);
 }

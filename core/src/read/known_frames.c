@@ -48,6 +48,10 @@ static void take_chain(pf_profile *p, pf_slice *input, size_t length, uint32_t s
 }
 
 pf_status pfi_read_known_frames(pf_profile *p, pf_slice *input) {
+    /* Whether a flat sample is followed by a frame or by another sample takes a closer look. */
+    if (input->ptr[0] != '\t' && p->input.state == AFTER_HEADER &&
+        p->input.sample.kind == RECORD_SAMPLE && sample_rest(p).len > 1)
+        return PF_OK;
     if (input->ptr[0] != '\t' || !looks_for_chain(p)) {
         take_lines(p, input);
         return PF_OK;

@@ -26,7 +26,7 @@ typedef struct {
     uint32_t event;
     uint8_t length; /* to the colon after the event; 0 marks a free slot */
     uint8_t event_start, period_start, period_end;
-    bool is_tracepoint;
+    bool is_tracepoint, has_narrow_period;
 } known_tail;
 
 struct known_headers {
@@ -117,7 +117,7 @@ pf_status pfi_read_known_header(pf_profile *p, pf_slice line, size_t readable, b
     /* Neither part holds a newline, so what matches them is all in this line. */
     pf_slice after_time = slice_from(line, time.colon + 1);
     const known_tail *tail = find_tail(p, after_time.ptr);
-    if (!tail) return PF_OK;
+    if (!tail || (tail->has_narrow_period && prefix->tid == PF_NO_ID)) return PF_OK;
     pf_slice rest = slice_from(after_time, tail->length + 1u);
     if (!tail->is_tracepoint && slice_starts_with(rest, SLICE(" 0x"))) return PF_OK;
 
@@ -140,10 +140,13 @@ pf_status pfi_read_known_header(pf_profile *p, pf_slice line, size_t readable, b
     return PF_OK;
 }
 
-static void remember_tail(pf_profile *p, const uint8_t *tail, const header_body *body) {
+static void remember_tail(pf_profile *p, pf_slice line, const header *head) {
+    const header_body *body = &head->body;
+    const uint8_t *tail = line.ptr + head->time.colon + 1;
     size_t event_start = (size_t)(body->event.ptr - tail), length = event_start + body->event.len;
     known_tail known = {.event = pfi_find_event(&p->model, body->event, EVENT_PERF),
-                        .is_tracepoint = pfi_is_tracepoint(body->event)};
+                        .is_tracepoint = pfi_is_tracepoint(body->event),
+                        .has_narrow_period = pfi_has_narrow_period(line, body)};
     if (length >= BLOCK_BYTES || body->period_digits.len > MAX_PERIOD_DIGITS ||
         known.event == PF_NONE)
         return;
@@ -173,6 +176,6 @@ pf_status pfi_remember_header(pf_profile *p, pf_slice line, const header *head) 
     known_prefix *prefix = prefix_slot(p, line.ptr, time);
     *prefix = (known_prefix){.shape = shape_of(time), .task = task_index, .tid = head->origin.tid};
     memcpy(prefix->bytes, line.ptr, time.start);
-    remember_tail(p, line.ptr + time.colon + 1, &head->body);
+    remember_tail(p, line, head);
     return PF_OK;
 }

@@ -92,6 +92,7 @@ static void continue_from(pf_profile *p, const pf_profile *piece) {
         pf_note moved = pfi_note_at(&piece->notes, i);
         pfi_note(p, moved.kind, before.line + moved.line, moved.text);
     }
+    input->interrupted.number = 0;
     input->bytes += before.bytes;
     input->line += before.line;
     input->splice_line += before.line;

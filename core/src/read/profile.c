@@ -204,7 +204,9 @@ static void add_input_to_ledger(pf_profile *p) {
 static pf_status finish_input(pf_profile *p) {
     pf_slice unterminated_line = without_line_marks(buffer_slice(&p->partial_line));
     if (unterminated_line.len > 0 && !p->input.last_line_read) {
-        if (pfi_is_cut_indent(p, unterminated_line))
+        bool is_cut_indent = !p->input.last_line_begun && pfi_is_cut_indent(p, unterminated_line);
+        p->input.last_line_begun = true;
+        if (is_cut_indent)
             pfi_skip_line(p, ++p->input.line, unterminated_line);
         else
             RETURN_UNLESS_OK(read_line(p, buffer_slice(&p->partial_line)));

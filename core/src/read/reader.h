@@ -46,6 +46,35 @@ typedef struct {
     bool rejected;
 } open_sample;
 
+typedef enum {
+    LINE_BLANK, /* or a trailer, which takes its place */
+    LINE_FRAME,
+    LINE_HEADER,
+    LINE_BARE_LEAF,
+    LINE_SRCLINE,
+    LINE_PAYLOAD,
+    LINE_SUMMARY,
+    LINE_LOSSES,
+    LINE_IGNORED,
+    LINE_UNKNOWN
+} line_role;
+
+/* Only the parts that the line's role needs are set. */
+typedef struct {
+    pf_slice text;
+    frame_fit fit;
+    parsed_frame frame;
+    bool has_header;
+    header head;
+    parsed_srcline srcline;
+} parsed_line;
+
+typedef struct {
+    uint64_t number;
+    line_role role;
+    bool in_trace;
+} interrupted_line;
+
 /* A line that perf's warning landed in. */
 typedef enum {
     NO_SPLICE,
@@ -59,13 +88,14 @@ typedef struct {
     line_state state;
     splice_state splice;
     open_sample sample;
+    interrupted_line interrupted;
     uint64_t bytes, line; /* how many were consumed */
     uint64_t splice_line, held_line;
     header_certainty held_certainty;
     uint64_t unparsed_lines, last_unparsed_line;
     uint64_t first_time_ns, previous_time_ns; /* as printed, to notice --deltatime */
     uint32_t previous_stack;                  /* the last one with frames, or EMPTY_STACK */
-    bool has_records, line_staged, last_line_read, cut_checked;
+    bool has_records, line_staged, last_line_begun, last_line_read, cut_checked;
     bool starts_with_header; /* so nothing before it could have changed how it was read */
     bool order_matters;      /* it has records that depend on earlier ones */
     bool has_switch_records;
@@ -144,10 +174,13 @@ pf_status pfi_keep_error(pf_profile *p, pf_status status);
 void pfi_note(pf_profile *p, pf_note_kind kind, uint64_t line, pf_slice text);
 void pfi_skip_line(pf_profile *p, uint64_t line, pf_slice text);
 
-/* perf_lines.c: which kind of line is this? */
+/* line_roles.c */
+line_role pfi_classify_line(const pf_profile *p, bool in_trace, parsed_line *line);
+
+/* perf_lines.c */
 pf_status pfi_read_perf_line(pf_profile *p, pf_slice line);
 /* Reads a line that no warning interrupts. */
-pf_status pfi_read_whole_line(pf_profile *p, pf_slice line);
+pf_status pfi_read_whole_line(pf_profile *p, pf_slice text);
 pf_status pfi_finish_perf(pf_profile *p, pf_slice unterminated_line);
 
 /* splice.c: lines with a warning inside */

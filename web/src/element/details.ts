@@ -12,13 +12,14 @@ export function originOf(box: Box): string {
 function figureOf(scene: Scene, box: Box, figure: "total" | "self"): string {
   const { meter } = scene;
   const now = scene.amount(box, figure);
-  if (!scene.graph.totals.comparison) return meter.amount(now);
+  if (!scene.graph.totals.comparison) return now.samples ? meter.amount(now) : "0";
   const before = scene.amount(box, figure === "self" ? "baselineSelf" : "baselineTotal").weight;
   const side = (weight: number, share: number) =>
     `${meter.weight(weight)} (${formatPercent(share)})`;
   const from = side(before, meter.baselineShare(before));
   const to = side(now.weight, meter.share(now.weight));
-  return `${meter.change(now.weight, before)}, from ${from} to ${to}`;
+  const change = meter.change(now.weight, before);
+  return `${change === "0" ? "unchanged" : change}, from ${from} to ${to}`;
 }
 
 /** A frame's figures, each with its label, for the tooltip and the status line. */

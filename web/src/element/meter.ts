@@ -29,7 +29,9 @@ export class Meter {
 
   /** Without the event's name, for a column. */
   number(weight: number): string {
-    return this.#totals.unit === "nanoseconds" ? formatDuration(weight) : formatCount(weight);
+    return weight && this.#totals.unit === "nanoseconds"
+      ? formatDuration(weight)
+      : formatCount(weight);
   }
 
   weight(weight: number): string {

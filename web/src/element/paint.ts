@@ -59,6 +59,12 @@ function fitted(context: CanvasRenderingContext2D, text: string, room: number): 
   return text.length === 1 ? text : "";
 }
 
+/** The share of a box that its callees take, at its right. Only a plain graph has such a part. */
+function calleeShare(scene: Scene, box: Box): number {
+  if (scene.graph.totals.comparison || scene.state.view === "chart") return 0;
+  return 1 - scene.amount(box, "self").weight / scene.amount(box, "total").weight;
+}
+
 /** Paints the rows in sight, with every edge on a device pixel. */
 export function paintScene(context: CanvasRenderingContext2D, scene: Scene, viewport: Viewport) {
   const { pixelRatio, scrolled, dark } = viewport;
@@ -80,5 +86,11 @@ export function paintScene(context: CanvasRenderingContext2D, scene: Scene, view
     const label = fitted(context, labelOf(scene, box), span - 2 * padding);
     context.fillStyle = ink;
     context.fillText(label, left + padding, top + Math.round(13 * pixelRatio));
+    // Callees are painted over this stub, so it shows only where they are too narrow for a box.
+    const calleeSpan = Math.floor(calleeShare(scene, box) * span) - gap;
+    if (calleeSpan <= 0) continue;
+    const stubTop = growsDown(scene.state) ? top + height + gap : top - 4 * gap;
+    context.fillStyle = quietSwatch(dark).fill;
+    context.fillRect(left + span - gap - calleeSpan, stubTop, calleeSpan, 3 * gap);
   }
 }

@@ -122,8 +122,8 @@ export class Viewer {
     const keepCursor =
       state.zoom === this.scene?.state.zoom && sameFrame?.text === this.cursor?.text;
     this.cursor = (keepCursor && sameFrame) || scene.zoomed();
+    if (state !== this.scene?.state) this.problem = undefined;
     this.scene = scene;
-    this.problem = undefined;
     this.emit("scene");
   });
 
@@ -158,13 +158,10 @@ export class Viewer {
     };
     this.problem = undefined;
     onProgress({ doneBytes: 0 });
-    try {
-      await work({ signal, onProgress });
-      this.edition++;
-      await this.refresh();
-    } catch (error) {
-      if (!signal.aborted) this.report(error);
-    }
+    await work({ signal, onProgress }).catch((error) => signal.aborted || this.report(error));
+    // Even a failure changes the graph, if it has taken the baseline away.
+    this.edition++;
+    await this.refresh();
     onProgress(undefined);
     if (signal.aborted) throw cancelled();
     if (this.problem) throw this.problem;

@@ -138,7 +138,11 @@ export class FunctionTable {
     if (scene.graph.totals.comparison) {
       const change = this.#sortable(scene, `${title} change`, `${side}-change`);
       return [
-        { title: "Before", optional: true, cell: (row) => meter.number(row[baseline].weight) },
+        {
+          title: `${title} before`,
+          optional: true,
+          cell: (row) => meter.number(row[baseline].weight),
+        },
         { ...weight, optional: true },
         { ...change, cell: (row) => changeCell(meter, row, side) },
       ];

@@ -25,7 +25,8 @@ export function timelineGrid(durationNs: number, samples: number, widthCss: numb
 
 /** A column for each second, as in FlameScope, unless that gives too few or too many. */
 export function heatMapGrid(durationNs: number, widthCss: number): TimeGrid {
-  if (durationNs < 8 * SECOND) return covering(durationNs, SECOND / 10, 10);
+  if (durationNs < 8 * SECOND)
+    return covering(durationNs, roundStep(Math.max(durationNs / 60, 10)), 10);
   return covering(durationNs, Math.max(SECOND, roundStep(durationNs / (widthCss / 3))), 50);
 }
 

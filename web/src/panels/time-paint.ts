@@ -31,6 +31,7 @@ function paintCells(context: CanvasRenderingContext2D, picture: TimePicture, hei
   const columnEdge = (column: number) => Math.round((column * context.canvas.width) / grid.columns);
   const rowEdge = (row: number) => Math.round(height - (row * height) / grid.rows);
   const gap = columnEdge(1) > 4 ? 1 : 0;
+  const rowGap = height / grid.rows > 8 ? gap : 0;
   weights.forEach((weight, cell) => {
     const column = Math.floor(cell / grid.rows);
     const row = cell % grid.rows;
@@ -41,7 +42,7 @@ function paintCells(context: CanvasRenderingContext2D, picture: TimePicture, hei
     };
     context.fillStyle = cellColor(picture, cell);
     const share = weight / largest;
-    if (grid.rows > 1) paint(rowEdge(row + 1), weight ? 0.16 + 0.84 * share : 0.05);
+    if (grid.rows > 1) paint(rowEdge(row + 1) + rowGap, weight ? 0.16 + 0.84 * share : 0.05);
     else {
       paint(0, 0.09);
       paint(height - Math.ceil(share * height), 0.85);

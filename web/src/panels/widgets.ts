@@ -1,4 +1,4 @@
-import { button, type Child, closeIcon, fill, h, icon, iconButton } from "../ui/dom.ts";
+import { button, type Child, closeIcon, fill, h, iconButton } from "../ui/dom.ts";
 
 /** Like `fill`, but the control with the same `data-key` gets the keyboard focus back. */
 export function refill(parent: HTMLElement, ...children: Child[]): void {
@@ -29,7 +29,7 @@ export function checkbox(label: string, toggle: (checked: boolean) => void) {
 
 /** A button that opens `content` below it, until Escape or a click elsewhere. */
 export function menu(label: string, ...content: Child[]): HTMLDetailsElement {
-  const summary = h("summary", { class: "field" }, label, icon("M4.5 6.5L8 10l3.5-3.5"));
+  const summary = h("summary", { class: "field" }, label);
   const sheet = h("div", { class: "sheet", tabindex: -1 }, ...content);
   const details = h("details", { class: "menu" }, summary, sheet);
   const closeIfOutside = (event: Event) => {

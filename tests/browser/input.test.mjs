@@ -1,0 +1,165 @@
+// The ways in, each failure's message, and the ledger.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { after } from "node:test";
+import { serve } from "../support/server.mjs";
+import { assertIncludes, PAGE_FILE, PAGE_URL, pageTest, tempFile } from "./driver.mjs";
+import { cpuSamples, EXAMPLE, exampleText, folded } from "./example.mjs";
+
+const SMALL = "main;parse 3\nmain;write 1\n";
+const site = await serve({ routes: { "/": readFileSync(PAGE_FILE), "/small.folded": SMALL } });
+const otherSite = await serve({
+  routes: {
+    "/open.folded": { body: SMALL, headers: { "access-control-allow-origin": "*" } },
+    "/closed.folded": SMALL,
+  },
+});
+after(() => {
+  site.close();
+  otherSite.close();
+});
+
+pageTest(
+  "the empty page says what to do, and has one file input",
+  async (tab) => {
+    await tab.open();
+    assert.ok(await tab.page.getByText("Nothing leaves this browser.").isVisible());
+    await tab.button("Copy").first().click();
+    await tab.button("Copied").waitFor();
+    const copied = await tab.page.evaluate(() => navigator.clipboard.readText());
+    assert.equal(copied, "perf record -g -- ./your-program");
+
+    await tab.chooseFile("Choose a file", tempFile("chosen.folded", SMALL));
+    assert.equal(await tab.exported(), SMALL);
+    assert.equal(await tab.page.locator("input[type=file]").count(), 1);
+  },
+  { permissions: ["clipboard-read", "clipboard-write"] },
+);
+
+pageTest(
+  "pasted text is opened, but not if it is pasted into the search",
+  async (tab) => {
+    await tab.open();
+    const paste = async (text) => {
+      await tab.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+      await tab.press("Control+V");
+    };
+    await paste(SMALL);
+    await tab.press("/");
+    await paste("parse");
+    assert.deepEqual([await tab.exported(), await tab.search.inputValue()], [SMALL, "parse"]);
+  },
+  { permissions: ["clipboard-read", "clipboard-write"] },
+);
+
+pageTest("a file as Windows saves it, or packed with zstd, gives the same graph", async (tab) => {
+  const windows = Buffer.from(`\ufeff${exampleText.replaceAll("\n", "\r\n")}`, "utf16le");
+  const packed = execFileSync("zstd", ["-c"], { input: exampleText });
+  for (const file of [tempFile("windows.txt", windows), tempFile("packed.zst", packed)]) {
+    await tab.drop(file);
+    assert.deepEqual([await tab.state(), await tab.exported()], ["ready", folded(cpuSamples)]);
+  }
+});
+
+pageTest(
+  "#src fetches from its own origin at once, and from another only when told",
+  async (tab) => {
+    await tab.open(`${site.origin}/#src=small.folded&search=parse`);
+    assert.deepEqual([await tab.exported(), await tab.search.inputValue()], [SMALL, "parse"]);
+
+    await tab.page.goto("about:blank");
+    await tab.open(`${site.origin}/#src=${otherSite.origin}/open.folded`);
+    assertIncludes(
+      await tab.page.getByRole("dialog").textContent(),
+      `${otherSite.origin}/open.folded`,
+    );
+    await tab.click("Cancel");
+    assert.deepEqual([await tab.state(), otherSite.requests], ["empty", []]);
+
+    await tab.page.reload();
+    await tab.button("Fetch").click();
+    await tab.ledger.waitFor();
+    assert.deepEqual([await tab.exported(), otherSite.requests], [SMALL, ["/open.folded"]]);
+  },
+);
+
+pageTest("a link that cannot be fetched says why", async (tab) => {
+  await tab.open(`${site.origin}/#src=missing.txt`);
+  assert.match(await tab.alert.textContent(), /404/);
+  await tab.open(`${site.origin}/#src=${otherSite.origin}/closed.folded`);
+  await tab.button("Fetch").click();
+  await tab.alert.getByText(/CORS|Access-Control-Allow-Origin/).waitFor();
+  await tab.open(`${site.origin}/#src=data:text/plain,main%201`);
+  assert.match(await tab.alert.textContent(), /use an http or https address/);
+  await tab.click("Open the example");
+  assert.equal(await tab.state(), "ready");
+});
+
+pageTest("each bad file has its own message, and the open profile stays", async (tab) => {
+  await tab.drop(tempFile("good.folded", SMALL));
+  const failures = [
+    ["perf.data", "PERFILE2\x68\0\0\0\0\0\0\0", /perf script/],
+    ["letter.txt", "Dear reader,\nthis is no profile.\n", /not a profile|no profile/],
+    ["empty.txt", "", /empty/],
+    ["cut.gz", readFileSync(EXAMPLE).subarray(0, 9000), /cut|ends|stops/],
+    ["long.txt", `main;${"x".repeat(2 ** 20)} 1\n`, /1 MiB/],
+  ];
+  for (const [name, content, message] of failures) {
+    await tab.drop(tempFile(name, content));
+    assert.equal(await tab.state(), "error");
+    assert.match(await tab.alert.textContent(), message);
+    if (name !== "perf.data") continue;
+    assert.match(await tab.alert.locator("code").textContent(), /^perf script .*perf\.data/);
+  }
+  await tab.click("Dismiss");
+  assert.deepEqual([await tab.state(), await tab.exported()], ["ready", SMALL]);
+});
+
+pageTest("a long read shows its progress, and can be cancelled", async (tab) => {
+  await tab.open();
+  await tab.element.evaluate((graph, text) => {
+    const unending = new ReadableStream({
+      start: (stream) => stream.enqueue(new TextEncoder().encode(text)),
+    });
+    graph.outcome = graph.load(unending).catch((error) => error.code);
+  }, exampleText);
+  await tab.page.getByText(/^Read [\d.]+ MB/).waitFor();
+  assert.equal(await tab.state(), "loading");
+  await tab.click("Cancel");
+  assert.equal(await tab.element.evaluate((graph) => graph.outcome), "cancelled");
+  assert.equal(await tab.state(), "empty");
+  await tab.drop(EXAMPLE);
+  assert.equal(await tab.exported(), folded(cpuSamples));
+});
+
+pageTest("a runaway pattern gives way to the next one", async (tab) => {
+  await tab.drop(tempFile("long-name.folded", `main;${"a".repeat(60)} 1\nmain;parse 3\n`));
+  await tab.search.fill("(a+)+b");
+  await tab.searchFor("parse");
+  assert.equal(await tab.page.locator(".search output").textContent(), "75.0%");
+});
+
+pageTest("the ledger lists the events, skipped lines and a cut", async (tab) => {
+  const [first, second, third] = cpuSamples.slice(100).map(({ text }) => text);
+  await tab.drop(
+    tempFile("messy.txt", `${first}Segmentation fault\n${second}${third.slice(0, -30)}`),
+  );
+  assert.equal(
+    await tab.ledger.textContent(),
+    "3 samples read, 2 shown, 1 rejected, 1 line skipped",
+  );
+  assert.ok(await tab.page.getByText("probably cut short").isVisible());
+  await tab.ledger.click();
+  assert.deepEqual(await tab.rows("Events"), [["cpu-clock", "2", "2.00 ms", "yes"]]);
+  const note = await tab.page.locator(".notes li").first().textContent();
+  assert.match(note, new RegExp(`^Line ${first.split("\n").length}: .*Segmentation fault$`));
+});
+
+pageTest("a recording without call chains gets a hint that names the fix", async (tab) => {
+  const line =
+    "          server  4121   812.000100:       1000 cycles:      401a2b parse+0x2b (/opt/server)\n";
+  await tab.open(PAGE_URL);
+  await tab.drop(tempFile("flat.txt", line.repeat(20)));
+  assert.match(await tab.page.locator(".notices").textContent(), /perf record -g|--call-graph/);
+});

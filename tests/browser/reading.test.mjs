@@ -1,0 +1,281 @@
+// The questions that a performance engineer asks of one profile.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { repoPath } from "../support/paths.mjs";
+import { assertIncludes, assertNear, pageTest, tempFile } from "./driver.mjs";
+import {
+  allSamples,
+  between,
+  count,
+  cpuSamples,
+  EXAMPLE,
+  endingIn,
+  faultSamples,
+  folded,
+  ofThread,
+  percent,
+  through,
+} from "./example.mjs";
+
+const share = (part, whole = cpuSamples) => part.length / whole.length;
+const FUNCTIONS = "Function table";
+
+pageTest(
+  "a dropped recording is painted, accounted for and exported as it is folded",
+  async (tab) => {
+    await tab.open();
+    assert.equal(await tab.state(), "empty");
+    await tab.drop(EXAMPLE);
+    assert.equal(await tab.state(), "ready");
+    assert.equal(
+      await tab.ledger.textContent(),
+      `${count(allSamples)} samples read, ${count(cpuSamples)} shown, ` +
+        `${count(faultSamples)} in page-faults, 0 lines skipped`,
+    );
+    for (const name of ["main", "load_documents", "worker_1", "checkpoint"]) {
+      assertNear((await tab.frame(name)).width, share(through(name)));
+    }
+    const { name, bytes } = await tab.download("Folded stacks");
+    assert.equal(name, "example.folded");
+    assert.equal(bytes.toString(), folded(cpuSamples));
+    const command = ["fold", "-q", "--event-filter=cpu-clock", EXAMPLE];
+    assert.equal(await tab.exported(), execFileSync(repoPath("build/perfold"), command).toString());
+  },
+);
+
+pageTest(
+  "flames grow up, icicles down, and the inverted view starts at the leaves",
+  async (tab) => {
+    await tab.openExample();
+    const rise = async () => (await tab.frame("all")).top - (await tab.frame("worker_1")).top;
+    assert.equal(await rise(), 19);
+    await tab.click("Icicle");
+    assert.equal(await rise(), -19);
+    await tab.click("Inverted");
+    const leaf = await tab.frame("find_postings");
+    assert.equal(leaf.top, 19);
+    assertNear(leaf.width, share(endingIn("find_postings")));
+    assert.equal(
+      await tab.exported(),
+      folded(cpuSamples, (stack) => [...stack].reverse()),
+    );
+  },
+);
+
+pageTest(
+  "hovering gives a frame's figures, a click zooms, and the breadcrumb leads back",
+  async (tab) => {
+    await tab.openExample();
+    const loading = through("load_documents");
+    await tab.page.mouse.move(...(await tab.pointOf("load_documents")));
+    const tooltip = await tab.page.locator(".tooltip").textContent();
+    assertIncludes(tooltip, "/opt/example/indexer");
+    assertIncludes(tooltip, ` ms (${percent(loading)}), ${count(loading)} samples`);
+
+    await tab.clickFrame("load_documents");
+    assertNear((await tab.frame("load_documents")).width, 1);
+    assertNear((await tab.frame("decode_text")).width, share(through("decode_text"), loading));
+    await tab.click("all", tab.page.getByRole("navigation", { name: "Zoom" }));
+    assertNear((await tab.frame("load_documents")).width, share(loading));
+  },
+);
+
+pageTest("the table sorts, counts recursion once, and lists callers and callees", async (tab) => {
+  await tab.openExample();
+  const selfCounts = (await tab.rows(FUNCTIONS)).map((row) => Number(row[3].replace(",", "")));
+  assert.deepEqual(
+    selfCounts,
+    [...selfCounts].sort((a, b) => b - a),
+  );
+  const hottest = await tab.row(FUNCTIONS, "find_postings");
+  assert.deepEqual(
+    hottest.slice(2, 4),
+    [percent, count].map((f) => f(endingIn("find_postings"))),
+  );
+
+  await tab.click("Total");
+  const sorting = through("merge_sort");
+  assert.deepEqual((await tab.row(FUNCTIONS, "merge_sort")).slice(5), [
+    percent(sorting),
+    count(sorting),
+  ]);
+  assert.equal((await tab.rows(FUNCTIONS))[0][0], "__clone3");
+
+  await tab.click("hash_word", tab.page.getByRole("table", { name: FUNCTIONS }));
+  const hashing = through("hash_word");
+  const shares = async (table) => (await tab.rows(table)).map(([name, , part]) => [name, part]);
+  assert.deepEqual((await shares("Callers")).slice(0, 2), [
+    ["index_word", percent(through("index_word", hashing))],
+    ["write_checkpoint", percent(through("write_checkpoint", hashing))],
+  ]);
+  assert.deepEqual((await shares("Callees"))[0], [
+    "mix_bits",
+    percent(through("mix_bits", hashing)),
+  ]);
+
+  await tab.click("Table");
+  assert.deepEqual(await tab.rows(FUNCTIONS), []);
+});
+
+pageTest("it opens on CPU time, and other events keep samples and weight apart", async (tab) => {
+  const faultFirst = [faultSamples[0], ...cpuSamples].map(({ text }) => text).join("");
+  await tab.drop(tempFile("fault-first.txt", faultFirst));
+  assert.equal(await tab.exported(), folded(cpuSamples));
+
+  await tab.drop(EXAMPLE);
+  assert.deepEqual(await tab.page.getByLabel("Event").locator("option").allTextContents(), [
+    ...new Set(
+      allSamples.map(({ event }) =>
+        event === "cpu-clock"
+          ? `cpu-clock · ${count(cpuSamples)} samples`
+          : `page-faults · ${count(faultSamples)} samples`,
+      ),
+    ),
+  ]);
+  await tab.select("Event", "page-faults");
+  const faults = (64 * faultSamples.length).toLocaleString("en-US");
+  assertIncludes(
+    await tab.status.textContent(),
+    `${faults} page-faults (100.0%), ${count(faultSamples)} samples`,
+  );
+  assert.equal(await tab.exported(), folded(faultSamples));
+  await tab.select("Weight", "samples");
+  assert.equal(
+    await tab.exported(),
+    folded(faultSamples.map((sample) => ({ ...sample, weight: 1 }))),
+  );
+});
+
+pageTest("threads and CPUs are picked from lists with counts", async (tab) => {
+  await tab.openExample();
+  const worker = ofThread("worker 2");
+  const label = `worker 2 (${worker[0].tid})`;
+  await tab.openMenu("Threads");
+  assert.equal((await tab.row("Thread picker", label))[1], count(worker));
+  await tab.tick(label);
+  assert.equal(await tab.exported(), folded(worker));
+  assert.equal((await tab.rows("Thread picker")).length, 4);
+  await tab.tick("checkpoint");
+  const picked = [...worker, ...ofThread("checkpoint")];
+  assertIncludes(await tab.ledger.textContent(), `${count(picked)} shown`);
+
+  await tab.click("CPU");
+  await tab.tick(`CPU ${worker[0].cpu}`);
+  assert.equal(await tab.exported(), folded(picked.filter(({ cpu }) => cpu === worker[0].cpu)));
+});
+
+async function chosenRange(tab) {
+  const chip = await tab.page.locator(".chip", { hasText: "Time" }).textContent();
+  return /([\d.]+) to ([\d.]+) s/.exec(chip).slice(1).map(Number);
+}
+
+pageTest("dragging on the timeline recomputes the graph, the table and the search", async (tab) => {
+  await tab.openExample("&search=^index_word$");
+  await tab.drag([0.3], [0.5]);
+  const [from, to] = await chosenRange(tab);
+  const duration = allSamples.at(-1).seconds;
+  assertNear(from / duration, 0.3, 0.02);
+  assertNear(to / duration, 0.5, 0.02);
+  const inRange = between(from, to);
+  const indexing = through("index_word", inRange);
+  assert.equal(await tab.exported(), folded(inRange));
+  assert.equal(await tab.page.locator(".search output").textContent(), percent(indexing, inRange));
+  assert.equal((await tab.row(FUNCTIONS, "index_word"))[6], count(indexing));
+  const left = cpuSamples.length - inRange.length;
+  assertIncludes(await tab.ledger.textContent(), `${count({ length: left })} filtered out`);
+
+  await tab.page.goBack();
+  await tab.idle();
+  assert.equal(await tab.exported(), folded(cpuSamples), "one step back undoes the whole drag");
+});
+
+pageTest("a range is chosen on the heat map, or typed", async (tab) => {
+  await tab.openExample();
+  await tab.click("Heat map");
+  // Columns are 100 ms, filled from the bottom in ten cells, above an axis.
+  const columns = Math.floor(allSamples.at(-1).seconds * 10) + 1;
+  const cell = (column, row) => [(column + 0.5) / columns, (1 - (row + 0.5) / 10) * (150 / 166)];
+  await tab.drag(cell(3, 2), cell(12, 6));
+  assert.deepEqual(await chosenRange(tab), [0.32, 1.27]);
+  assert.equal(await tab.exported(), folded(between(0.32, 1.27)));
+
+  await tab.page.getByLabel("To, in seconds").fill("0.5");
+  await tab.press("Enter");
+  assert.equal(await tab.exported(), folded(between(0.32, 0.5)));
+});
+
+pageTest("the chart shows one thread in time order", async (tab) => {
+  await tab.openExample();
+  await tab.click("Chart");
+  const [root, ...others] = (await tab.painted()).filter(({ top }) => top === 19);
+  assert.deepEqual(others, []);
+  const samples = cpuSamples.filter(({ stack }) => stack[0] === root.label);
+  const building = await tab.frame("build_index");
+  const answering = await tab.frame("answer_queries");
+  assertNear(building.left, 0);
+  assertNear(answering.left, share(through("build_index", samples), samples));
+});
+
+pageTest("search gives the matched share, and steps through the matches", async (tab) => {
+  await tab.openExample();
+  const before = await tab.painted();
+  await tab.searchFor("^(decode_text|write_checkpoint)$");
+  const matched = [...through("decode_text"), ...through("write_checkpoint")];
+  assert.equal(await tab.page.locator(".search output").textContent(), percent(matched));
+  const unchanged = (await tab.painted()).filter(({ fill }, i) => fill === before[i].fill);
+  assert.deepEqual(unchanged.map(({ label }) => label).sort(), ["decode_text", "write_checkpoint"]);
+
+  const visited = [];
+  for (const step of ["Next", "Next", "Next", "Previous"]) {
+    await tab.click(new RegExp(`${step} match`));
+    visited.push(await tab.status.locator("b").textContent());
+  }
+  assert.deepEqual(visited, ["write_checkpoint", "decode_text", "write_checkpoint", "decode_text"]);
+
+  await tab.searchFor("(");
+  assert.equal(await tab.search.getAttribute("aria-invalid"), "true");
+  assert.deepEqual([await tab.state(), await tab.painted()], ["ready", before]);
+  await tab.searchFor("no such name");
+  assert.equal(await tab.page.locator(".search output").textContent(), "No match");
+});
+
+pageTest("focus, hide, drop and collapsed recursion are chips that can be removed", async (tab) => {
+  await tab.openExample();
+  const frameAction = async (frame, action) => {
+    await tab.clickFrame(frame);
+    await tab.click(action, tab.page.locator(".status"));
+    await tab.press("Escape");
+  };
+  await frameAction("build_index", "Focus");
+  await frameAction("parse_documents", "Drop");
+  await frameAction("run_worker", "Hide");
+  await tab.openMenu("Stacks");
+  await tab.tick("Collapse recursion");
+  await tab.press("Escape");
+  const kept = through("build_index").filter(({ stack }) => !stack.includes("parse_documents"));
+  const reshape = (stack) =>
+    stack.filter((name, i) => name !== "run_worker" && name !== stack[i - 1]);
+  assert.equal(await tab.exported(), folded(kept, reshape));
+
+  const chips = [
+    "Focus build_index",
+    "Hide run_worker",
+    "Drop parse_documents",
+    "Recursion collapsed",
+  ];
+  assert.deepEqual(await tab.page.locator(".chip").allTextContents(), chips);
+  for (const chip of chips) await tab.click(`Remove: ${chip}`);
+  assert.equal(await tab.exported(), folded(cpuSamples));
+});
+
+pageTest("a filter that matches nothing, or is no pattern, can be undone", async (tab) => {
+  await tab.openExample("&focus=no_such_function");
+  assert.ok(await tab.page.getByText("No samples match.").isVisible());
+  await tab.click("Reset the view");
+  assert.equal(await tab.exported(), folded(cpuSamples));
+
+  await tab.openExample("&hide=(");
+  assert.equal(await tab.state(), "error");
+  await tab.click("Reset the view", tab.alert);
+  assert.equal(await tab.state(), "ready");
+});

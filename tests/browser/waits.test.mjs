@@ -1,0 +1,102 @@
+// Waits, locks, guests and event families, on the corpus's cases.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { repoPath } from "../support/paths.mjs";
+import { assertIncludes, pageTest } from "./driver.mjs";
+
+const corpus = (path) => repoPath("corpus", path);
+const expected = (path) => readFileSync(corpus(path), "utf8");
+
+pageTest("the lock table has perf's figures, and a row filters the graph", async (tab) => {
+  await tab.drop(corpus("waits/lock-contention/input.txt.gz"));
+  await tab.select("Weight", "lock-wait");
+  assert.equal(await tab.exported(), expected("waits/lock-contention/expected.folded"));
+  await tab.click("By lock");
+  // From perf-lock-report.csv: 203, 13623867, 2658393, 67112, ffff896d931d6758, , rwsem
+  const [address, ...figures] = (await tab.rows("Lock table"))[0];
+  assert.match(address, /ffff896d931d6758$/);
+  assert.deepEqual(figures, ["rwsem", "203", "13.6 ms", "2.66 ms", "67.1 µs"]);
+
+  await tab.click(address);
+  assert.equal(await tab.exported(), expected("waits/lock-contention/expected.address.folded"));
+  assertIncludes(await tab.ledger.textContent(), "203 waits shown");
+  assert.equal((await tab.rows("Lock table")).length, 4);
+
+  await tab.click(/Remove: Lock/);
+  for (const grouping of ["By caller", "By thread"]) {
+    await tab.click(grouping);
+    const row = (await tab.rows("Lock table"))[0];
+    await tab.click(row[0]);
+    assertIncludes(
+      await tab.status.textContent(),
+      `Total ${row.at(-3)} (100.0%), ${row.at(-4)} waits`,
+    );
+    await tab.click(row[0]);
+  }
+});
+
+pageTest("kallsyms names the locks", async (tab) => {
+  await tab.drop(corpus("waits/lock-by-name/input.txt"));
+  await tab.click("Locks");
+  await tab.click("By lock");
+  await tab.chooseFile("Name locks…", corpus("waits/lock-by-name/kallsyms"));
+  await tab.click(/tasklist_lock/);
+  assert.equal(await tab.exported(), expected("waits/lock-by-name/expected.name.folded"));
+  await tab.ledger.click();
+  assert.deepEqual((await tab.rows("Waits"))[0].slice(0, 5), [
+    "Lock wait",
+    "2",
+    "56.5 µs",
+    "1",
+    "1",
+  ]);
+});
+
+for (const [name, weight] of [
+  ["off-cpu-from-sched-switch", "off-cpu"],
+  ["perf-trace-durations", "syscall-time"],
+  ["lock-report", "lock-wait"],
+]) {
+  pageTest(`${name} offers ${weight}, and no other wait`, async (tab) => {
+    await tab.drop(corpus(`waits/${name}/input.txt`));
+    const options = tab.page.getByLabel("Weight").locator("option");
+    const offered = await options.evaluateAll((all) => all.map(({ value }) => value));
+    assert.deepEqual(
+      offered.filter((value) => !/period|samples/.test(value)),
+      [weight],
+    );
+    await tab.select("Weight", weight);
+    assert.equal(await tab.exported(), expected(`waits/${name}/expected.folded`));
+  });
+}
+
+pageTest("guests are split and picked by VM and vCPU, and have their own colour", async (tab) => {
+  await tab.drop(corpus("tracing/guest-machines/input.txt"));
+  const fills = [];
+  for (const name of ["vfs_read", "vmx_vcpu_run", "parse_request"])
+    fills.push((await tab.frame(name)).fill);
+  assert.equal(new Set(fills).size, 3);
+  const legend = await tab.page
+    .getByRole("list", { name: "Legend" })
+    .locator("li")
+    .allTextContents();
+  assert.deepEqual(legend, ["user", "thread", "kernel", "guest kernel"]);
+
+  await tab.openMenu("Stacks");
+  await tab.tick("One root for each vCPU");
+  await tab.openMenu("Threads");
+  await tab.click("VM");
+  await tab.tick("host");
+  assert.equal(await tab.exported(), "CPU_1/KVM;vmx_vcpu_run 8000\nserver;parse_request 1000\n");
+  await tab.tick("host");
+  await tab.click("vCPU");
+  await tab.tick("vCPU 1");
+  assert.equal(await tab.exported(), "VM:13376;VCPU:1;server;parse_request;vfs_read 2000\n");
+});
+
+pageTest("a family is one graph, and each of its events can be picked alone", async (tab) => {
+  await tab.drop(corpus("tracing/hybrid-cores/input.txt"));
+  assert.equal(await tab.exported(), expected("tracing/hybrid-cores/expected.folded"));
+  await tab.select("Event", "cpu_atom/cycles/P");
+  assertIncludes(await tab.ledger.textContent(), "1 shown");
+});

@@ -21,6 +21,8 @@ $(eval $(call cli_program,build,$$(CC) $$(CPPFLAGS) $$(CFLAGS)))
 
 all: build/perfold
 
+build/lint/core/cli/%: LINT_CFLAGS += -D_GNU_SOURCE -Icore/cli
+
 # A small program prints the option table in each form that repeats it.
 MANUAL_OBJECTS := $(patsubst %.c,build/%.o,$(wildcard core/cli/manual/*.c))
 MANUAL_FILES := build/share/perfold.1 build/share/perfold.bash build/share/_perfold

@@ -158,7 +158,8 @@ test("a perf.data goes to perf script, and its name to no shell", () => {
   assert.deepEqual(saved("arguments").split("\n").slice(0, 3), ["script", "-i", name]);
   assert.ok(!existsSync(join(folder, "hacked")));
   output(["fold", "--pid", name], { env });
-  assert.match(saved("arguments"), /^-F\n\+pid$/m);
+  // With +pid alone, perf would print no call chains for tracepoints.
+  assert.match(saved("arguments"), /^-F\n\+pid,\+ip,\+sym,\+symoff,\+dso$/m);
 });
 
 test("a piped, compressed perf.data reaches perf as a file", () => {
@@ -172,5 +173,6 @@ test("a failure of perf is passed on, even after it printed samples", () => {
   const failing = withPerf(`cat ${profile}; echo 'incompatible file' >&2; exit 7`);
   assertFails(run(args, { env: failing }), 1, /incompatible file\n.*exit status 7/);
   assertFails(run(args, { env: withPerf("kill -9 $$") }), 1, /perf script was killed/);
+  assertFails(run(args, { env: withPerf("true") }), 1, /prints nothing for perf.data/);
   assertFails(run(args, { env: { PATH: folder } }), 1, /Install perf/);
 });

@@ -94,6 +94,12 @@ test("diff compares the same event on both sides", () => {
   assert.equal(output(["diff", faultFirst, "-"], { input: sample("g") }), "server;g 1 1\n");
 });
 
+test("diff warns when the two sides have no event in common", () => {
+  const faults = file("faults", sample("f", { event: "page-faults" }));
+  assert.match(run(["diff", faults, profile]).stderr, /faults has no cycles samples/);
+  assert.equal(run(["diff", before, profile]).stderr, "");
+});
+
 test("--fail-above exits 3 only past its limit, and still writes the result", () => {
   const gate = (limit) => run(["diff", "-s", "--fail-above", limit, before, after]);
   assert.equal(gate("10").status, 0);

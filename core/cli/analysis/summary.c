@@ -69,12 +69,17 @@ static void report_notes(const loaded_profile *loaded, uint32_t most) {
     for (uint32_t i = 0; i < pf_profile_note_count(loaded->profile) && i < most; i++) {
         pf_note note = pf_profile_note(loaded->profile, i);
         warn("%s:%" PRIu64 ": %s%s%.*s", note_file(loaded, note), note.line,
-             pf_note_text(note.kind), note.text.len > 0 ? ": " : "", SLICE_ARGS(note_excerpt(note)));
+             pf_note_text(note.kind), note.text.len > 0 ? ": " : "",
+             SLICE_ARGS(note_excerpt(note)));
     }
 }
 
 static _Noreturn void fail_without_samples(const loaded_profile *loaded, const pf_ledger *ledger) {
     const char *subject = subject_of(loaded);
+    if (ledger->bytes == 0 && loaded->has_recording)
+        fail("no samples: perf script prints nothing for %s; record for longer, or an event that "
+             "occurs",
+             subject);
     if (ledger->bytes == 0)
         fail("no samples: %s is empty; check that perf record and perf script succeeded", subject);
     report_notes(loaded, 1);
@@ -181,9 +186,30 @@ static _Noreturn void fail_without_selection(const analysis *of, const pf_ledger
     if (asked->has_time_range && ledger->first_time_ns != PF_NO_TIME)
         inform("the samples run from %s to %s", seconds_text(ledger->first_time_ns).text,
                seconds_text(ledger->last_time_ns).text);
-    if (asked->pids.count > 0) inform("hint: perf script prints pids only with -F +pid");
+    if (asked->pids.count > 0)
+        inform("hint: perf script prints pids only with -F +pid,+ip,+sym,+dso");
     if (asked->cpus.count > 0) inform("hint: perf records CPUs only with --sample-cpu or -a");
     fail("no samples match the selection");
+}
+
+static bool has_family(const pf_profile *profile, pf_slice family) {
+    for (uint32_t i = 0; i < pf_profile_event_count(profile); i++) {
+        pf_event event = pf_profile_event(profile, i);
+        if (event.name.len == 0 || slices_equal(event.family, family)) return true;
+    }
+    return false;
+}
+
+static void check_same_event(const analysis *of) {
+    for (uint32_t i = 0; i < pf_profile_event_count(of->current.profile); i++) {
+        pf_event event = pf_profile_event(of->current.profile, i);
+        if (event.name.len == 0 || !pf_view_shows_event(of->view, i) ||
+            has_family(of->baseline.profile, event.family))
+            continue;
+        warn("%s has no %.*s samples, so the two sides count different things",
+             subject_of(&of->baseline), SLICE_ARGS(event.name));
+        return;
+    }
 }
 
 /* The view's totals say little about the baseline, so its own ledger has to. */
@@ -191,7 +217,9 @@ static void check_baseline(const analysis *of) {
     uint64_t read = pf_profile_ledger(of->baseline.profile).samples;
     uint64_t shown = of->totals.baseline.samples;
     if (shown == 0) warn("%s: no samples match the selection", subject_of(&of->baseline));
-    if (shown > 0 && shown < read && !weighs_waits(of->selection.weight))
+    if (shown == 0 || weighs_waits(of->selection.weight)) return;
+    check_same_event(of);
+    if (shown < read)
         inform("%s: %s read, %s shown", subject_of(&of->baseline), counted(read, "sample").text,
                grouped(shown).text);
 }

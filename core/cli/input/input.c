@@ -60,8 +60,9 @@ static file_range range_of(int fd) {
     return (file_range){fd, start, status.st_size};
 }
 
-static void feed_descriptor(const feeder *to, int fd, const char *path,
-                            const cli_options *options) {
+/* Returns what the file itself is, before any decoding. */
+static pf_encoding feed_descriptor(const feeder *to, int fd, const char *path,
+                                   const cli_options *options) {
     file_range range = range_of(fd);
     off_t size = range.end - range.start;
     progress_start((uint64_t)size);
@@ -75,14 +76,15 @@ static void feed_descriptor(const feeder *to, int fd, const char *path,
         feed_stream(to, from, options->threads > 1);
     }
     source_close(from);
+    return encoding;
 }
 
-static void feed_path(feeder *to, const char *path, const cli_options *options) {
+static pf_encoding feed_path(feeder *to, const char *path, const cli_options *options) {
     int fd = is_standard_input(path) ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) fail("cannot open %s: %s", path, strerror(errno));
     to->input_name = input_name(path);
     pf_ledger before = pf_profile_ledger(to->profile);
-    feed_descriptor(to, fd, path, options);
+    pf_encoding encoding = feed_descriptor(to, fd, path, options);
     if (!is_standard_input(path)) close(fd);
 
     pf_status status;
@@ -94,13 +96,16 @@ static void feed_path(feeder *to, const char *path, const cli_options *options) 
            counted(after.samples - before.samples, "sample").text);
     if (options->file_count > 1 && after.samples == before.samples)
         warn("%s holds no samples", to->input_name);
+    return encoding;
 }
 
 loaded_profile load_profile(memory_pool *pool, const cli_options *options, char *const *paths,
                             size_t path_count) {
     feeder to = {.pool = pool, .options = &options->profile};
     REQUIRE_IN(pool, pf_profile_create(pool->workspace, to.options, &to.profile));
-    for (size_t i = 0; i < path_count; i++) feed_path(&to, paths[i], options);
+    loaded_profile loaded = {.profile = to.profile, .paths = paths, .path_count = path_count};
+    for (size_t i = 0; i < path_count; i++)
+        loaded.has_recording |= feed_path(&to, paths[i], options) == PF_ENCODING_PERF_DATA;
     progress_erase();
-    return (loaded_profile){to.profile, paths, path_count};
+    return loaded;
 }

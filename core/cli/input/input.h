@@ -10,6 +10,7 @@ typedef struct {
     pf_profile *profile;
     char *const *paths;
     size_t path_count;
+    bool has_recording; /* one of them is a perf.data */
 } loaded_profile;
 
 loaded_profile load_profile(memory_pool *pool, const cli_options *options, char *const *paths,

@@ -13,6 +13,8 @@
 #include <unistd.h>
 
 #define MAX_ARGUMENTS 24
+/* Any -F drops the call chains of tracepoints, unless it asks for the frames too. */
+#define PID_AND_FRAME_FIELDS "+pid,+ip,+sym,+symoff,+dso"
 
 typedef struct {
     source base;
@@ -35,7 +37,7 @@ static void list_arguments(const char **next, const char *path, const cli_option
     bool srclines = options->naming.srcline && !options->symbols.context;
     if (pids || srclines) {
         *next++ = "-F";
-        *next++ = !srclines ? "+pid" : pids ? "+pid,+srcline" : "+srcline";
+        *next++ = srclines ? PID_AND_FRAME_FIELDS ",+srcline" : PID_AND_FRAME_FIELDS;
     }
     if (options->symbols.symfs) {
         *next++ = "--symfs";

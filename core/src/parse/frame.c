@@ -1,5 +1,7 @@
 #include "parse/frame.h"
 
+#include "parse/other_lines.h"
+
 #define TRACE_INDENT_COLUMNS 39u
 
 /* Removes a final "+0x1a2b". */
@@ -159,10 +161,22 @@ static bool ends_location(pf_slice text, bool *has_line) {
     return true;
 }
 
+/* brstacksym follows a flat sample's source line with no space between. */
+static pf_slice up_to_glued_branches(pf_slice text) {
+    if (pfi_find_branch_flags(text) == NOT_FOUND) return text;
+    for (pf_slice rest = text; pfi_slice_skip_past(&rest, SLICE(":"));) {
+        size_t digits = slice_span(rest, is_line_number_byte);
+        if (digits > 0) return slice_first(text, text.len - rest.len + digits);
+    }
+    return text;
+}
+
 bool pfi_parse_srcline(pf_slice line, parsed_srcline *srcline) {
-    pf_slice text = slice_trim(line), rest = text;
+    pf_slice text = slice_trim(line);
     /* Only the exact indent vouches for a path with spaces, or for a trailer after it. */
     bool exact = slice_span(line, is_space) == 2, has_line;
+    if (exact) text = up_to_glued_branches(text);
+    pf_slice rest = text;
     do {
         slice_take_word(&rest);
         pf_slice location = slice_first(text, text.len - rest.len);

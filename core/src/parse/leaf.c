@@ -21,9 +21,12 @@ bool pfi_has_address_field(pf_slice text) {
 static pf_slice without_glued_branches(pf_slice text) {
     size_t flags = pfi_find_branch_flags(text);
     if (flags == NOT_FOUND) return text;
-    size_t path = pfi_slice_find(slice_first(text, flags), SLICE(" (/"));
-    size_t name = pfi_slice_find(slice_first(text, flags), SLICE(" (["));
-    size_t dso = path < name ? path : name;
+    static const pf_slice openings[] = {SLICE_INIT(" (/"), SLICE_INIT(" (["), SLICE_INIT(" (bpf_")};
+    size_t dso = NOT_FOUND;
+    for (size_t i = 0; i < COUNT_OF(openings); i++) {
+        size_t at = pfi_slice_find(slice_first(text, flags), openings[i]);
+        if (at < dso) dso = at;
+    }
     if (dso != NOT_FOUND) {
         size_t depth = 0;
         for (size_t at = dso + 1; at < flags; at++) {

@@ -100,6 +100,14 @@ bool pfi_starts_summary(pf_slice line) {
     return slice_equals(slice_trim(line), SLICE("Summary of events:"));
 }
 
+/* "[0/net: 4/0xf0000000, ...", which looks like an event once its tabs have become spaces. */
+static bool is_namespace_list(pf_slice text) {
+    slice_take(&text, SLICE("["));
+    size_t digits = slice_span(text, is_digit);
+    return digits > 0 && slice_starts_with(slice_from(text, digits), SLICE("/")) &&
+           slice_contains(text, SLICE("/0x"));
+}
+
 bool pfi_is_detail_line(pf_slice line) {
     static const pf_slice labels[] = {SLICE_INIT("BPF output:"), SLICE_INIT("BPF string:"),
                                       SLICE_INIT("..."), SLICE_INIT("mismatch of LBR data"),
@@ -107,7 +115,9 @@ bool pfi_is_detail_line(pf_slice line) {
     pf_slice text = slice_trim(line);
     if (pfi_is_source_code(line)) return true;
     if (slice_span(line, is_blank) == 0) return false;
-    if (pfi_slice_starts_with_any(text, labels, COUNT_OF(labels)) || is_dump_row(text)) return true;
+    if (pfi_slice_starts_with_any(text, labels, COUNT_OF(labels)) || is_dump_row(text) ||
+        is_namespace_list(text))
+        return true;
     if (!slice_take(&line, SLICE("\t"))) return false;
     bool is_instruction = slice_span(line, is_hex) == ADDRESS_COLUMNS &&
                           slice_starts_with(slice_from(line, ADDRESS_COLUMNS), SLICE("\t"));

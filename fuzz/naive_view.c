@@ -134,14 +134,14 @@ static bool add_samples(pf_amount *sums, const scene *shown) {
     return checkable;
 }
 
-/* Matching comms and locks has no simpler form than the core's, so the unit tests check it. */
 static bool filters_by_text(const pf_selection *selection) {
     return selection->comms.count || selection->lock_address_count || selection->lock_names.count ||
            selection->lock_types.count || selection->lock_callers.count;
 }
 
 void check_against_naive_view(const scene *shown, uint32_t node_limit) {
-    if (filters_by_text(&shown->current.selection)) return;
+    /* These have no simpler form than the core's, so they are left to the unit tests. */
+    if (shown->naming.strip_hex || filters_by_text(&shown->current.selection)) return;
     pf_amount *sums = allocate(node_limit, sizeof *sums);
     if (add_samples(sums, shown)) {
         for (uint32_t node = 0; node < node_limit; node++) {

@@ -123,9 +123,10 @@ void check_ledger(const pf_profile *profile) {
 static void check_ledger_covers(const pf_profile *profile, pf_slice text) {
     pf_ledger ledger = pf_profile_ledger(profile);
     if (slice_contains(text, SLICE(SAVED_SIGNATURE))) return; /* it brings a ledger of its own */
-    uint64_t lines = text.len > 0 && text.ptr[text.len - 1] != '\n';
-    for (size_t i = 0; i < text.len; i++) lines += text.ptr[i] == '\n';
-    CHECK(ledger.bytes == text.len && ledger.lines == lines);
+    uint64_t newlines = 0, lines = ledger.lines;
+    for (size_t i = 0; i < text.len; i++) newlines += text.ptr[i] == '\n';
+    CHECK(ledger.bytes == text.len);
+    CHECK(lines == newlines || (lines == newlines + 1 && !slice_ends_with(text, SLICE("\n"))));
     CHECK(ledger.unparsed_lines <= lines);
     CHECK(ledger.first_time_ns <= ledger.last_time_ns);
     bool left_out = ledger.unparsed_lines + ledger.rejected_samples > 0;

@@ -55,7 +55,8 @@ report() {
     cp "$input" "$reproducer"
     libfuzzer "$target" -minimize_crash=1 -max_total_time="${FUZZ_MINIMISE_SECONDS:-10}" \
         -exact_artifact_path="$reproducer" "$input" &>"$log.minimise" || true
-    libfuzzer "$target" "$reproducer" 2>&1 | sed -n '/^Running/,$p' | head -n 50 || true
+    libfuzzer "$target" "$reproducer" 2>&1 | sed -e '1,/^Running/d' -e '/^ *#[0-9]/{/\/\(core\|fuzz\|tests\)\/[a-z_/]*\.[ch]:/!d}' -e '/^NOTE/,$d' |
+        head -n 40 || true
     echo "fuzz: to see it again, run: build/asan/fuzz_$target $reproducer"
 }
 

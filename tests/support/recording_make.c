@@ -15,7 +15,7 @@ static const made_event events[] = {
     {.name = "page-faults:u"},
     {.name = "cpu_core/cycles/"},
     {.name = "cpu/event=0x3c,umask=0/k"},
-    {.name = "a.b:c=d,e"},
+    {.name = "a.b:c=d,e", .payload = ""} /* no tracepoint, but it could be */,
     {.name = "sched:sched_wakeup", .payload = "comm=a: b pid=12 prio=120 target_cpu=003"},
     {.name = "syscalls:sys_enter_read", .payload = "fd: 0x00000003, count: 0x00000340"},
     {.name = "syscalls:sys_enter_getpid", .payload = ""},
@@ -49,7 +49,7 @@ static const char *const symbols[] = {
     "JS:*parse /a/b.js:12:3",
     "std::function<void (int)>::operator bool",
 };
-/* Any symbol can be told apart when an offset follows it. */
+/* Any symbol can be told apart when an offset follows it, and no branch is glued to that. */
 static const char *const symbol_pieces[] = {
     "a", " b", "(", ")", " (", "+0x10", "::", ";", "->", "[", "]", ":", " 12", "\xff", "/",
 };
@@ -81,11 +81,17 @@ static void drop_impossible_fields(made_event *event) {
     if (!prints(event, FIELD_IP)) event->chains = false;
 }
 
+static bool has_marked_header(const made_event *event) {
+    return prints(event, FIELD_TIME) || (prints(event, FIELD_EVENT) && prints(event, ID_FIELDS));
+}
+
 static void drop_undecidable_fields(made_event *event) {
     /* With no frames either, such a line could be any text. */
-    if (!prints(event, FIELD_TIME | FIELD_EVENT)) event->fields |= FIELD_IP;
+    if (!has_marked_header(event)) event->fields |= FIELD_IP;
     /* The payload "fd: 3" would be the event "fd". */
     drop_unless(event, prints(event, FIELD_EVENT), FIELD_TRACE);
+    /* After a blank misc field, a period takes 16 columns too. */
+    drop_unless(event, prints(event, FIELD_TIME | FIELD_EVENT), MIDDLE_FIELDS);
     /* A 16-column number would be the ip. */
     bool leaf_is_marked = prints(event, FIELD_IP) && (event->chains || prints(event, FIELD_SYM));
     drop_unless(event, leaf_is_marked, MIDDLE_FIELDS | FIELD_PHYS_ADDR);
@@ -143,6 +149,8 @@ static void make_comm(char *comm, size_t capacity, bool any, choices *source) {
     }
     /* Spaces at either end are lost in the padding. */
     for (size_t length = strlen(comm); length > 0 && comm[length - 1] == ' ';) comm[--length] = 0;
+    /* Before an id of 6 digits, this could be a full comm that ends in a space. */
+    if (strlen(comm) == 14) append_name(comm, capacity, "x");
 }
 
 static made_thread make_thread(dialect printed_as, uint32_t shared_fields, choices *source) {
@@ -162,10 +170,10 @@ static made_thread make_thread(dialect printed_as, uint32_t shared_fields, choic
     return thread;
 }
 
-static made_frame make_frame(dialect printed_as, uint32_t shared_fields, choices *source) {
+static made_frame make_frame(dialect printed_as, bool any_symbol, choices *source) {
     made_frame frame = {0};
     append_name(frame.symbol, sizeof frame.symbol, CHOOSE_FROM(source, symbols));
-    if (*frame.symbol && shared_fields & FIELD_SYMOFF)
+    if (*frame.symbol && any_symbol)
         for (uint32_t count = choose(source, 4); count > 0; count--)
             append_name(frame.symbol, sizeof frame.symbol, CHOOSE_FROM(source, symbol_pieces));
     frame.dso = CHOOSE_FROM(source, dsos);
@@ -182,8 +190,9 @@ static made_frame make_frame(dialect printed_as, uint32_t shared_fields, choices
 static void make_stack(recording *made, made_sample *sample, choices *source) {
     const made_event *event = sample->event;
     uint32_t own = prints(event, FIELD_IP) ? 1 : 0;
-    /* A chain with no frames is a sample only by its time or event. */
-    if (event->chains) own = choose(source, 5) + !prints(event, FIELD_TIME | FIELD_EVENT);
+    /* With no frames, a middle field could be a flat sample's ip. */
+    bool needs_frames = !has_marked_header(event) || prints(event, MIDDLE_FIELDS);
+    if (event->chains) own = choose(source, 5) + needs_frames;
     while (sample->depth < own)
         sample->frames[sample->depth++] = &CHOOSE_FROM(source, made->frames);
     if (!event->chains || made->sample_count == 0) return;
@@ -223,15 +232,24 @@ void make_recording(recording *made, choices *source) {
     dialect printed_as = made->style.dialect;
     made->events[0] = make_event(printed_as, source);
     made->events[1] = one_in(source, 2) ? make_event(printed_as, source) : made->events[0];
-    /* A last line with fewer columns than earlier ones, and no newline, is what a cut looks like. */
-    if (made->events[0].fields != made->events[1].fields) made->style.no_final_newline = false;
+    /* After a header with no frames, one with no time could be a frame or a program's output. */
+    if (!(made->events[0].fields & made->events[1].fields & (FIELD_TIME | FIELD_IP)))
+        made->events[1] = made->events[0];
     uint32_t shared_fields = made->events[0].fields & made->events[1].fields;
+    uint32_t any_fields = made->events[0].fields | made->events[1].fields;
+    /* After blank flags a middle field looks like a flat ip, and only a tab shows a chain. */
+    if (any_fields & FIELD_FLAGS && any_fields & MIDDLE_FIELDS) made->style.expanded_tabs = false;
+    bool any_symbol = shared_fields & FIELD_SYMOFF && !(any_fields & FIELD_BRSTACKSYM);
     for (size_t i = 0; i < COUNT_OF(made->threads); i++)
         made->threads[i] = make_thread(printed_as, shared_fields, source);
     for (size_t i = 0; i < COUNT_OF(made->frames); i++)
-        made->frames[i] = make_frame(printed_as, shared_fields, source);
+        made->frames[i] = make_frame(printed_as, any_symbol, source);
     uint64_t time_ns = choose_bits(source, 54);
     uint32_t count = choose(source, MAX_MADE_SAMPLES) + 1;
     do add_sample(made, &time_ns, source);
     while (made->sample_count < count && choices_left(source));
+    /* An end with fewer columns or frames than came before, and no newline, is what a cut leaves.
+     */
+    if (shared_fields != any_fields || made->samples[made->sample_count - 1].depth == 0)
+        made->style.no_final_newline = false;
 }

@@ -15,10 +15,12 @@ static uint64_t text_symbol_at(const void *texts, uint32_t text, uint32_t positi
     return symbol | count;
 }
 
-/* The texts differ, so the loop ends. */
 static uint32_t shared_symbols(const void *texts, uint32_t text, uint32_t other, uint32_t known) {
-    while (text_symbol_at(texts, text, known) == text_symbol_at(texts, other, known)) known++;
-    return known;
+    pf_slice one = blobs_slice(texts, text), another = blobs_slice(texts, other);
+    size_t limit = one.len < another.len ? one.len : another.len, at = (size_t)known * SYMBOL_BYTES;
+    while (at + 8 <= limit && load_word(one.ptr + at) == load_word(another.ptr + at)) at += 8;
+    while (at < limit && one.ptr[at] == another.ptr[at]) at++;
+    return (uint32_t)(at / SYMBOL_BYTES);
 }
 
 static void add_occurrence(name_entry *entry, pf_slice dso, uint32_t kinds) {

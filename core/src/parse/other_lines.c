@@ -74,7 +74,7 @@ bool pfi_is_trailer_line(pf_slice line) {
     size_t ipc = pfi_slice_find(line, SLICE(" \t IPC: "));
     if (ipc != NOT_FOUND) unlabelled.len = ipc;
     unlabelled = pfi_without_page_sizes(unlabelled);
-    pf_slice address = slice_trim_start(unlabelled);
+    pf_slice address = slice_from(unlabelled, slice_span(unlabelled, is_space));
     bool is_address = unlabelled.len == ADDRESS_COLUMNS && address.len < ADDRESS_COLUMNS &&
                       slice_span(address, is_hex) == address.len;
     if (unlabelled.len == 0 || is_address || pfi_find_branch_flags(line) != NOT_FOUND) return true;

@@ -7,7 +7,7 @@ typedef struct {
     uint32_t task, unused; /* the key */
     uint32_t tail;         /* a string: the comm as the second line has it */
     uint64_t first_line, count;
-    bool before_first_record;
+    bool follows_other_output;
 } joined_comm;
 
 void pfi_init_joined_comms(pf_profile *p, hash_key key) {
@@ -49,13 +49,13 @@ pf_status pfi_read_joined_header(pf_profile *p, pf_slice line, const header *tai
     if (key.task == PF_NONE || key.tail == PF_NONE) return PF_NEED_MEMORY;
     uint32_t index = pfi_table_intern(&p->joined_comms, &key);
     if (index == PF_NONE) return PF_NEED_MEMORY;
-    bool before_first_record = !p->input.has_records;
+    bool follows_other_output = !p->input.has_records && p->input.held_line > 1;
     RETURN_UNLESS_OK(pfi_open_known_record(p, &whole.body, key.task, whole.origin.tid));
     joined_comm *entry = table_at(&p->joined_comms, index);
     if (entry->count++ == 0) {
         entry->tail = key.tail;
         entry->first_line = p->input.held_line;
-        entry->before_first_record = before_first_record;
+        entry->follows_other_output = follows_other_output;
     }
     *joined = p->input.order_matters = true;
     return PF_OK;
@@ -82,7 +82,8 @@ pf_status pfi_finish_joined_comms(pf_profile *p) {
         uint64_t tail = entry->tail;
         bool occurs_alone =
             tail != EMPTY_STRING && pfi_table_find(&p->lone_comms, &tail) != PF_NONE;
-        if (occurs_alone || (entry->count == 1 && entry->before_first_record)) take_apart(p, entry);
+        if (occurs_alone || (entry->count == 1 && entry->follows_other_output))
+            take_apart(p, entry);
     }
     pfi_table_clear(&p->joined_comms);
     return PF_OK;

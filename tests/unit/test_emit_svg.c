@@ -71,6 +71,12 @@ TEST(frames_are_where_flamegraph_pl_puts_them) {
     assert_has(scene.said.ptr, ">Icicle Graph<");
 }
 
+TEST(edges_are_rounded_as_printf_does) {
+    scene_open("a 1\nb 2\nc 125");
+    svg((pf_svg_options){.width_px = 52});
+    assert_place("b", "x=\"10.2\" y=\"37.0\" width=\"0.6\" height=\"15.0\"");
+}
+
 TEST(siblings_are_in_the_order_of_their_lines) {
     scene_open("f;x 1\nf2 1\ng 1\ng2 1");
     svg((pf_svg_options){.width_px = 60});
@@ -374,6 +380,7 @@ TEST(the_writers_give_back_their_memory_on_failure) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCENE_TEST(frames_are_where_flamegraph_pl_puts_them),
+        SCENE_TEST(edges_are_rounded_as_printf_does),
         SCENE_TEST(siblings_are_in_the_order_of_their_lines),
         SCENE_TEST(callees_that_are_not_selected_do_not_move_a_frame),
         SCENE_TEST(narrow_frames_are_left_out),

@@ -97,6 +97,15 @@ TEST(a_chart_of_folded_text_keeps_the_order_of_its_lines) {
     assert_int_equal(pf_view_chart(scene.workspace, scene.view, NULL, &boxes), PF_ERR_ARGUMENT);
 }
 
+TEST(a_chart_with_delta_times_keeps_the_order_of_the_input) {
+    heap_text text = {0};
+    for (int i = 0; i < 40; i++)
+        text_printf(&text, "t 1 0.000%d00: 1 cycles: |%s\n", i % 2 * 9, i < 20 ? "b" : "a");
+    scene_open(text.ptr);
+    text_free(&text);
+    assert_string_equal(drawn(pf_view_chart, (pf_layout){0}), "1:t 0+8, 2:b 0+4, 2:a 4+4, ");
+}
+
 static pf_status lay_out(pf_workspace *workspace) {
     return pf_view_layout(workspace, scene.view, NULL, &boxes);
 }
@@ -124,6 +133,7 @@ int main(void) {
         SCENE_TEST(a_chart_is_in_time_order_without_gaps),
         SCENE_TEST(a_chart_follows_the_zoom_and_the_selection),
         SCENE_TEST(a_chart_of_folded_text_keeps_the_order_of_its_lines),
+        SCENE_TEST(a_chart_with_delta_times_keeps_the_order_of_the_input),
         SCENE_TEST(layouts_give_back_their_memory_on_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -24,6 +24,13 @@ TEST(names_are_distinct_and_in_bytewise_order) {
     assert_int_equal(pf_names_get(scene.names, PF_NONE).text.len, 0);
 }
 
+TEST(long_names_are_ordered_by_their_first_difference) {
+    scene_open("std::vector<int>::push_back 1\nstd::vector<int>::pop 1\nstd::vector<char>::at 1\n"
+               "std::vector<int>::pop_back 1");
+    assert_string_equal(all_names(), "[unknown]|std::vector<char>::at|std::vector<int>::pop|"
+                                     "std::vector<int>::pop_back|std::vector<int>::push_back|");
+}
+
 TEST(a_name_has_all_its_kinds_and_its_first_dso) {
     scene_open(HEAD "copy@/lib/z.so\n" HEAD "a;copy@/lib/c.so\n" HEAD "b;copy@k");
     pf_name name = pf_names_get(scene.names, name_of("copy"));
@@ -100,6 +107,7 @@ TEST(names_give_back_their_memory_on_failure) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCENE_TEST(names_are_distinct_and_in_bytewise_order),
+        SCENE_TEST(long_names_are_ordered_by_their_first_difference),
         SCENE_TEST(a_name_has_all_its_kinds_and_its_first_dso),
         SCENE_TEST(a_node_has_the_kinds_of_all_its_shown_frames),
         SCENE_TEST(a_frame_is_named_for_the_comm_of_each_sample),

@@ -52,7 +52,7 @@ TEST(ties_go_by_the_other_weight_and_then_by_name) {
 }
 
 TEST(callers_and_callees_stay_so_in_a_reversed_view) {
-    scene_open(CALLS);
+    scene_open(CALLS "f 16");
     for (int round = 0; round < 2; round++) {
         assert_string_equal(
             rows((pf_table_options){PF_BY_CALLER, PF_SORT_TOTAL, set_of("f"), 0, 0}),
@@ -74,6 +74,8 @@ TEST(a_comm_is_a_function_only_where_it_is_the_leaf) {
 TEST(tasks_are_grouped_and_named) {
     scene_open(TASKS);
     assert_string_equal(rows_by(PF_BY_COMM), "prog 48/48, exec 8/8, main 4/4, worker 3/3, ");
+    assert_string_equal(rows((pf_table_options){.by = PF_BY_COMM, .sort = PF_SORT_NAME}),
+                        "exec 8/8, main 4/4, prog 48/48, worker 3/3, ");
     assert_string_equal(rows_by(PF_BY_PROCESS), "prog#5 56/56, main#1 7/7, ");
     assert_string_equal(rows_by(PF_BY_THREAD), "prog#5 56/56, main#1 4/4, worker#2 3/3, ");
     assert_string_equal(rows((pf_table_options){.by = PF_BY_CPU, .sort = PF_SORT_NAME}),

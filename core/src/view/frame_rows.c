@@ -1,69 +1,114 @@
-/* Rows for functions and dsos. A path counts once for a row, however often it passes through. */
+/* Rows for functions and dsos.
+ *
+ * A sweep over the paths keeps the rows of the current one open. A row's total is what was swept
+ * while it was open, so recursion counts once, and frames that neighbours share are read once. */
 #include "view/tables.h"
 
 typedef struct {
     const pf_view *view;
     pf_grouping by;
     pf_name_set names;
-    pf_table_row *rows; /* by name or by dso */
-    uint32_t *counted;  /* for each row, the last path that counted, plus one */
-} frame_counter;
+    pf_table_row *rows;    /* by name or by dso */
+    uint32_t *open_frames; /* for each row, how many frames of the current path count for it */
+    uint32_t *open_rows;   /* by position in the current path, or PF_NONE */
+    named_stack current;
+} frame_sweep;
 
-static bool is_chosen(const frame_counter *counter, const label *frame) {
-    return frame && counter->names[frame->name];
+static bool counts_calls(pf_grouping by) {
+    return by == PF_BY_CALLER || by == PF_BY_CALLEE;
 }
 
-/* The frame that a call counts for, or NULL. The outermost frame has no caller. */
-static const label *credited_frame(const frame_counter *counter, const label *caller,
-                                   const label *callee, bool is_leaf) {
-    if (counter->by == PF_BY_CALLER) return is_chosen(counter, callee) ? caller : NULL;
-    if (counter->by == PF_BY_CALLEE) return is_chosen(counter, caller) ? callee : NULL;
-    /* A comm is no function, but it has to stand for a sample without frames. */
-    if (callee->kinds & PF_KIND_ROOT && !is_leaf) return NULL;
-    return !counter->names || is_chosen(counter, callee) ? callee : NULL;
-}
-
-static void count_path(const frame_counter *counter, uint32_t index) {
-    const pf_view *view = counter->view;
-    pf_amount current = path_amount(view, CURRENT, index);
-    pf_amount baseline = path_amount(view, BASELINE, index);
-    if (amount_is_empty(current) && amount_is_empty(baseline)) return;
-    const label *caller = NULL;
-    for (uint32_t at = 0, last = view->paths[index].depth - 1; at <= last; at++) {
-        const label *callee = path_label(view, index, view->reversed ? last - at : at);
-        const label *credited = credited_frame(counter, caller, callee, at == last);
-        caller = callee;
-        if (!credited) continue;
-        uint32_t key = counter->by == PF_BY_DSO ? credited->dso : credited->name;
-        pf_table_row *sums = &counter->rows[key];
-        if (at == last) {
-            amount_add(&sums->self, current);
-            amount_add(&sums->baseline_self, baseline);
-        }
-        if (counter->counted[key] == index + 1) continue;
-        counter->counted[key] = index + 1;
-        amount_add(&sums->total, current);
-        amount_add(&sums->baseline_total, baseline);
+/* The row that the frame at a position counts for, or PF_NONE. A call counts at the later of its
+ * two frames. */
+static uint32_t row_at(const frame_sweep *sweep, uint32_t position) {
+    const label *labels = sweep->view->names->labels;
+    const label *frame = &labels[sweep->current.labels[position]];
+    if (sweep->by == PF_BY_DSO) return frame->dso;
+    uint32_t chosen = frame->name, credited = frame->name;
+    if (counts_calls(sweep->by)) {
+        if (position == 0) return PF_NONE;
+        bool credits_previous = (sweep->by == PF_BY_CALLER) != sweep->view->reversed;
+        *(credits_previous ? &credited : &chosen) =
+            labels[sweep->current.labels[position - 1]].name;
     }
+    return !sweep->names || sweep->names[chosen] ? credited : PF_NONE;
+}
+
+/* A comm can be a caller, but is no function. */
+static bool is_root_at(const frame_sweep *sweep, uint32_t position) {
+    return !counts_calls(sweep->by) &&
+           sweep->view->names->labels[sweep->current.labels[position]].kinds & PF_KIND_ROOT;
+}
+
+/* Opening takes away the sums before a path and closing adds them, so totals wrap in between. */
+static void open_row(const frame_sweep *sweep, uint32_t key, uint32_t path_index) {
+    if (key == PF_NONE || sweep->open_frames[key]++ > 0) return;
+    pf_table_row *sums = &sweep->rows[key];
+    const side *sides = sweep->view->sides;
+    sums->total = amount_minus(sums->total, sides[CURRENT].sums[path_index]);
+    sums->baseline_total = amount_minus(sums->baseline_total, sides[BASELINE].sums[path_index]);
+}
+
+static void close_row(const frame_sweep *sweep, uint32_t key, uint32_t path_index) {
+    if (key == PF_NONE || --sweep->open_frames[key] > 0) return;
+    amount_add(&sweep->rows[key].total, sweep->view->sides[CURRENT].sums[path_index]);
+    amount_add(&sweep->rows[key].baseline_total, sweep->view->sides[BASELINE].sums[path_index]);
+}
+
+/* Labels are compared, since frames of one name can differ in their dso. */
+static void move_to_path(frame_sweep *sweep, uint32_t index) {
+    const path *next = &sweep->view->paths[index];
+    named_stack stack = {next->labels, next->depth};
+    uint32_t kept = shared_labels(sweep->current, stack, 0);
+    for (uint32_t at = kept; at < sweep->current.depth; at++)
+        close_row(sweep, sweep->open_rows[at], index);
+    sweep->current = stack;
+    for (uint32_t at = kept; at < stack.depth; at++) {
+        sweep->open_rows[at] = is_root_at(sweep, at) ? PF_NONE : row_at(sweep, at);
+        open_row(sweep, sweep->open_rows[at], index);
+    }
+}
+
+/* The row is open already, unless a comm has to stand for a sample without frames. */
+static void count_leaf(const frame_sweep *sweep, uint32_t index) {
+    const pf_view *view = sweep->view;
+    uint32_t position = view->reversed ? counts_calls(sweep->by) : sweep->current.depth - 1;
+    uint32_t key = position < sweep->current.depth ? row_at(sweep, position) : PF_NONE;
+    if (key == PF_NONE) return;
+    amount_add(&sweep->rows[key].self, path_amount(view, CURRENT, index));
+    amount_add(&sweep->rows[key].baseline_self, path_amount(view, BASELINE, index));
+    open_row(sweep, key, index);
+    close_row(sweep, key, index + 1);
+}
+
+static void sweep_paths(frame_sweep *sweep) {
+    const pf_view *view = sweep->view;
+    for (uint32_t i = 0; i < view->path_count; i++) {
+        if (!span_is_shown(view, (span){i, i + 1, 0})) continue;
+        prefetch_path(view, i);
+        move_to_path(sweep, i);
+        count_leaf(sweep, i);
+    }
+    move_to_path(sweep, view->path_count);
 }
 
 pf_status pfi_rows_by_frame(pf_workspace *workspace, const pf_view *view,
                             const pf_table_options *options, row_list *list) {
+    if (counts_calls(options->by) && !options->names) return PF_ERR_ARGUMENT;
     bool by_dso = options->by == PF_BY_DSO;
-    if (!by_dso && options->by != PF_BY_FUNCTION && !options->names) return PF_ERR_ARGUMENT;
     const pf_names *names = view->names;
     uint32_t key_count = by_dso ? blobs_count(&names->dsos) : names->count;
-    frame_counter counter = {.view = view, .by = options->by};
-    counter.names = by_dso ? NULL : options->names;
-    counter.rows = TAKE_ZEROED(workspace, pf_table_row, key_count);
-    counter.counted = TAKE_ZEROED(workspace, uint32_t, key_count);
-    if (!counter.rows || !counter.counted) return PF_NEED_MEMORY;
-    for (uint32_t i = 0; i < view->path_count; i++) count_path(&counter, i);
+    frame_sweep sweep = {.view = view, .by = options->by, .names = options->names};
+    sweep.rows = TAKE_ZEROED(workspace, pf_table_row, key_count);
+    sweep.open_frames = TAKE_ZEROED(workspace, uint32_t, key_count);
+    sweep.open_rows = TAKE(workspace, uint32_t, view->totals.depth);
+    if (!sweep.rows || !sweep.open_frames || !sweep.open_rows) return PF_NEED_MEMORY;
+    sweep_paths(&sweep);
 
-    *list = (row_list){.rows = counter.rows};
+    *list = (row_list){.rows = sweep.rows};
     for (uint32_t key = 0; key < key_count; key++) {
-        if (counter.counted[key] == 0) continue;
-        pf_table_row kept = counter.rows[key];
+        pf_table_row kept = sweep.rows[key];
+        if (amount_is_empty(kept.total) && amount_is_empty(kept.baseline_total)) continue;
         kept.label = by_dso ? blobs_slice(&names->dsos, key) : names->entries[key].text;
         kept.name = by_dso ? PF_NONE : key;
         kept.id = PF_NO_ID;

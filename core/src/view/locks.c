@@ -57,19 +57,18 @@ static int compare_texts(const pf_lock_row *one, const pf_lock_row *other) {
 
 /* A thread can change its comm and an address its lock: a row is named by its longest wait. */
 static void add_wait(pf_lock_row *sum, pf_lock_row wait, pf_amount amount) {
-    bool names_the_row = (sum->contended | sum->total_ns) == 0 || wait.max_ns > sum->max_ns ||
+    bool names_the_row = sum->contended == 0 || wait.max_ns > sum->max_ns ||
                          (wait.max_ns == sum->max_ns && compare_texts(&wait, sum) < 0);
     uint64_t contended = sum->contended + amount.samples, total_ns = sum->total_ns + amount.weight;
     if (names_the_row) *sum = wait;
     sum->contended = contended;
     sum->total_ns = total_ns;
-    sum->average_ns = contended == 0 ? 0 : total_ns / contended;
+    sum->average_ns = total_ns / contended;
 }
 
 static bool count_waits(lock_counter *counter, const pf_view *view) {
     tally_reader reader = pfi_tallies(view, CURRENT);
     for (tally next; pfi_next_tally(&reader, &next);) {
-        if (next.key.lock == PF_NONE) continue;
         pf_lock_row wait = describe_wait(reader.side->source->model, next.key, counter->by);
         wait.max_ns = next.max_weight;
         lock_group *group = group_of(counter, &wait);

@@ -4,12 +4,9 @@
 
 uint32_t pfi_shared_names(const pf_names *names, named_stack stack, named_stack other,
                           uint32_t known) {
-    uint32_t limit = stack.depth < other.depth ? stack.depth : other.depth;
     for (;; known++) {
-        while (known + 2 <= limit && load_word((const uint8_t *)&stack.labels[known]) ==
-                                         load_word((const uint8_t *)&other.labels[known]))
-            known += 2;
-        if (known == limit ||
+        known = shared_labels(stack, other, known);
+        if (known == stack.depth || known == other.depth ||
             names->labels[stack.labels[known]].name != names->labels[other.labels[known]].name)
             return known;
     }

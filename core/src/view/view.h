@@ -64,7 +64,17 @@ typedef struct {
 /* Reshapes `*stack`, to a depth of 0 if it is dropped. False if memory runs out. */
 bool pfi_reshape(pf_workspace *workspace, const pf_names *names, const pf_shape *shape,
                  named_stack *stack);
-/* How many leading names two stacks share, given that they share `known`. */
+
+/* How many leading labels two stacks share, given that they share `known`. */
+static inline uint32_t shared_labels(named_stack stack, named_stack other, uint32_t known) {
+    uint32_t limit = stack.depth < other.depth ? stack.depth : other.depth;
+    while (known + 2 <= limit && load_word((const uint8_t *)&stack.labels[known]) ==
+                                     load_word((const uint8_t *)&other.labels[known]))
+        known += 2;
+    return known + (known < limit && stack.labels[known] == other.labels[known]);
+}
+
+/* The same for names. */
 uint32_t pfi_shared_names(const pf_names *names, named_stack stack, named_stack other,
                           uint32_t known);
 uint32_t pfi_shared_depth(const pf_view *view, uint32_t path_index, uint32_t other_index);

@@ -151,7 +151,10 @@ static bool ends_location(pf_slice text, bool *has_line) {
     *has_line = false;
     if (slice_take_suffix(&text, SLICE("]"))) {
         size_t digits = slice_span_back(text, is_hex);
-        return digits > 0 && slice_ends_with(slice_first(text, text.len - digits), SLICE("["));
+        text.len -= digits;
+        /* After a space it is a header's cpu: "  426 [150]" */
+        return digits > 0 && slice_ends_with(text, SLICE("[")) &&
+               !slice_ends_with(text, SLICE(" ["));
     }
     size_t digits = slice_span_back(text, is_line_number_byte);
     pf_slice file = slice_first(text, text.len - digits);

@@ -320,12 +320,22 @@ static bool parse_by_any_anchor(pf_slice line, header *out) {
            (parse_timed(line, true, out) || parse_before_payload(line, out));
 }
 
+/* With no other header field, a guest's flat sample is "VM:" and a frame. */
+static bool parse_after_guest_fields(pf_slice line, pf_slice rest, header *out) {
+    if (rest.len == line.len || pfi_address_field_end(rest) != ADDRESS_COLUMNS + 1) return false;
+    *out = (header){.origin = NO_ORIGIN,
+                    .body = body_of(slice_from(line, line.len - rest.len - 1)),
+                    .has_fields = true,
+                    .certainty = HEADER_SURE};
+    return true;
+}
+
 bool pfi_parse_header(pf_slice line, header *out) {
     int32_t vm = PF_NO_ID, vcpu = PF_NO_ID;
     pf_slice rest = line;
     if (pfi_is_source_code(line)) return false;
     pfi_take_guest_fields(&rest, &vm, &vcpu);
-    if (!parse_by_any_anchor(rest, out)) return false;
+    if (!parse_after_guest_fields(line, rest, out) && !parse_by_any_anchor(rest, out)) return false;
     size_t taken = line.len - rest.len;
     out->time =
         (time_span){out->time.start + taken, out->time.dot + taken, out->time.colon + taken};

@@ -185,10 +185,11 @@ static void take_labelled_id(pf_slice *line, pf_slice label, size_t columns, int
     int32_t number;
     if (!slice_take(&rest, label)) return;
     rest = slice_trim_start(rest);
-    if (!pfi_take_id(&rest, &number) || !slice_take(&rest, SLICE(" "))) return;
+    if (!pfi_take_id(&rest, &number)) return;
+    bool fills_columns = line->len - rest.len >= label.len + columns;
+    if (rest.len > 0 && !slice_take(&rest, SLICE(" "))) return;
     /* A comm can be "VM:1 x". */
-    if (line->len - rest.len <= label.len + columns && !slice_starts_with(rest, SLICE("VCPU:")))
-        return;
+    if (!fills_columns && !slice_starts_with(rest, SLICE("VCPU:"))) return;
     *id = number;
     *line = rest;
 }

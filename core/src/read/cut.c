@@ -24,6 +24,8 @@ static bool stops_short(const model *m, const parsed_frame *last, uint32_t earli
     if (last->has_dso) return false;
     if (has_unclosed_dso(last->symbol) && !last->has_offset) return true;
     uint32_t expected = earlier_frame == PF_NONE ? 0 : model_frame(m, earlier_frame)->flags;
+    /* "(inlined)" is printed with or without the dso column, so it is no sign of one. */
+    if (expected & FRAME_INLINED) expected &= ~(uint32_t)FRAME_HAS_DSO;
     return (expected & (FRAME_HAS_SYMBOL | FRAME_HAS_OFFSET | FRAME_HAS_DSO) & ~columns_of(last)) !=
            0;
 }
@@ -36,7 +38,12 @@ static bool last_frame_stops_short(const pf_profile *p) {
                          .has_symbol = raw->flags & FRAME_HAS_SYMBOL,
                          .has_offset = raw->flags & FRAME_HAS_OFFSET,
                          .has_dso = raw->flags & FRAME_HAS_DSO};
-    return stops_short(m, &last, depth > 1 ? sample_frames(p)[depth - 2] : previous_frame(p));
+    uint32_t earlier = previous_frame(p);
+    for (uint32_t i = 0; i + 1 < depth; i++) {
+        uint32_t frame = sample_frames(p)[i];
+        if (earlier == PF_NONE || !(model_frame(m, frame)->flags & FRAME_INLINED)) earlier = frame;
+    }
+    return stops_short(m, &last, earlier);
 }
 
 /* The start of a frame that was cut before it could be told for one. */

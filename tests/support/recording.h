@@ -78,7 +78,7 @@ typedef struct {
     const made_frame *frames[MAX_MADE_DEPTH]; /* leaf first */
     uint32_t depth;
     uint64_t time_ns, period;
-    uint64_t noise; /* the value of fields that are not kept */
+    uint64_t noise; /* the value of fields that are not kept; may also defer the chain */
     uint32_t aside; /* which line that is no sample comes first, if any */
 } made_sample;
 

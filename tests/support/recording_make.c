@@ -90,8 +90,8 @@ static void drop_undecidable_fields(made_event *event) {
     if (!has_marked_header(event)) event->fields |= FIELD_IP;
     /* The payload "fd: 3" would be the event "fd". */
     drop_unless(event, prints(event, FIELD_EVENT), FIELD_TRACE);
-    /* After a blank misc field, a period takes 16 columns too. */
-    drop_unless(event, prints(event, FIELD_TIME | FIELD_EVENT), MIDDLE_FIELDS);
+    /* The line would pass for a frame, or the field for a period after a blank misc. */
+    drop_unless(event, has_marked_header(event), FIELD_FLAGS | MIDDLE_FIELDS);
     /* A 16-column number would be the ip. */
     bool leaf_is_marked = prints(event, FIELD_IP) && (event->chains || prints(event, FIELD_SYM));
     drop_unless(event, leaf_is_marked, MIDDLE_FIELDS | FIELD_PHYS_ADDR);

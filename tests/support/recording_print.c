@@ -10,6 +10,7 @@ typedef struct {
     heap_text *out;
     const print_style *style;
     const made_sample *sample;
+    bool is_last;
 } printer;
 
 #define PRINT(p, ...) text_printf((p)->out, __VA_ARGS__)
@@ -98,10 +99,10 @@ static void print_trailer(const printer *p) {
     if (shows(p, FIELD_SRCCODE)) PRINT(p, "|%-8d %s\n", 88, "    cafe = table[1]; /* 1.5: b: */");
 }
 
-static void print_chain(const printer *p) {
+static void print_chain(const printer *p, uint32_t from, uint32_t to) {
     const made_sample *sample = p->sample;
     PRINT(p, "\n");
-    for (uint32_t i = 0; i < sample->depth; i++) {
+    for (uint32_t i = from; i < to; i++) {
         const made_frame *frame = sample->frames[p->style->root_first ? sample->depth - 1 - i : i];
         const char *symbol = *frame->symbol ? frame->symbol : "[unknown]";
         if (p->style->dialect == DIALECT_EARLY_SIMPLEPERF) {
@@ -133,12 +134,35 @@ static void print_aside(const printer *p) {
     PRINT(p, "PERF_RECORD_%s\n", records[aside - 1]);
 }
 
+/* As --no-merge-callchains prints it. The last sample's second half never comes if it is empty. */
+static void print_deferred_chain(const printer *p) {
+    const made_sample *sample = p->sample;
+    uint64_t cookie = 0x700000000u + sample->noise % 3;
+    print_chain(p, 0, 1);
+    PRINT(p, "\t%16" PRIx64 " (cookie)%s\n", cookie, shows(p, FIELD_DSO) ? " ([unknown])" : "");
+    print_trailer(p);
+    if (p->is_last && sample->depth == 1) return;
+    print_prefix(p);
+    PRINT(p, "DEFERRED CALLCHAIN [cookie: %" PRIx64 "]", cookie);
+    print_chain(p, 1, sample->depth);
+    PRINT(p, "\n");
+}
+
+static bool is_deferred(const printer *p) {
+    return p->sample->noise % 8 == 1 && p->sample->event->chains && p->sample->depth > 0 &&
+           shows(p, FIELD_TIME) && shows(p, FIELD_SYM) && !p->style->root_first;
+}
+
 static void print_script_sample(const printer *p) {
     print_aside(p);
     print_prefix(p);
     print_middle(p);
+    if (is_deferred(p)) {
+        print_deferred_chain(p);
+        return;
+    }
     if (p->sample->event->chains) {
-        print_chain(p);
+        print_chain(p, 0, p->sample->depth);
     } else if (shows(p, FIELD_IP)) {
         PRINT(p, " %16" PRIx64, p->sample->frames[0]->address);
         print_location(p, p->sample->frames[0]);
@@ -169,10 +193,10 @@ static void print_sample(const printer *p) {
     case DIALECT_TRACE:
         PRINT(p, "%6" PRIu64 ".%03u ( 0.031 ms): %s/%d %s(fd: 3, name: \"a (b): c\")      = 64",
               sample->time_ns / 1000000, microseconds(p) % 1000, thread->comm, thread->tid, event);
-        print_chain(p);
+        print_chain(p, 0, sample->depth);
         return;
     }
-    print_chain(p);
+    print_chain(p, 0, sample->depth);
     PRINT(p, "\n");
 }
 
@@ -200,7 +224,8 @@ heap_text print_recording(const recording *made) {
                               ? SLICE("# ========\n# cmdline : perf record -F 99\n# ========\n#\n")
                               : SLICE(""));
     for (uint32_t i = 0; i < made->sample_count; i++)
-        print_sample(&(printer){&printed, &made->style, &made->samples[i]});
+        print_sample(
+            &(printer){&printed, &made->style, &made->samples[i], i + 1 == made->sample_count});
     heap_text saved = save_as(printed.ptr, &made->style);
     text_free(&printed);
     return saved;

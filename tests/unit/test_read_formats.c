@@ -14,6 +14,12 @@ TEST(prose_is_no_profile) {
     assert_int_equal(pf_profile_event_count(reading.profile), 0);
 }
 
+TEST(carriage_returns_alone_end_no_line) {
+    read_text("server  4121   812.000100: cycles: \r\t            1a2b work (/opt/app)\r\r", PLAIN);
+    assert_int_equal(reading.ledger.samples, 0);
+    assert_int_equal(reading.ledger.unparsed_lines, 1);
+}
+
 TEST(folded_text_can_have_a_prompt_around_it) {
     read_text("$ cat a.folded\n#a;b 1\n$ ", PLAIN);
     assert_folds_to("#a;b 1\n");
@@ -130,6 +136,7 @@ TEST(each_status_and_note_has_its_own_sentence) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(prose_is_no_profile),
+        cmocka_unit_test(carriage_returns_alone_end_no_line),
         cmocka_unit_test(folded_text_can_have_a_prompt_around_it),
         cmocka_unit_test(a_perf_record_outweighs_lines_that_look_folded),
         cmocka_unit_test(two_columns_are_a_comparison_only_on_every_line),

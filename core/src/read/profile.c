@@ -201,12 +201,17 @@ static void add_input_to_ledger(pf_profile *p) {
     if (p->input.format != PF_FORMAT_AUTO) ledger->formats |= 1u << p->input.format;
 }
 
+/* With carriage returns alone between its lines, a whole file would pass for one header. */
+static bool is_many_lines_in_one(const pf_profile *p, pf_slice unterminated_line) {
+    return p->input.line == 0 && slice_find_byte(unterminated_line, '\r') != NOT_FOUND;
+}
+
 static pf_status finish_input(pf_profile *p) {
     pf_slice unterminated_line = without_line_marks(buffer_slice(&p->partial_line));
     if (unterminated_line.len > 0 && !p->input.last_line_read) {
         bool is_cut_indent = !p->input.last_line_begun && pfi_is_cut_indent(p, unterminated_line);
         p->input.last_line_begun = true;
-        if (is_cut_indent)
+        if (is_cut_indent || is_many_lines_in_one(p, unterminated_line))
             pfi_skip_line(p, ++p->input.line, unterminated_line);
         else
             RETURN_UNLESS_OK(read_line(p, buffer_slice(&p->partial_line)));

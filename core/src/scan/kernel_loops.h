@@ -56,32 +56,70 @@ KERNEL_TARGET static inline bool same_bytes(const uint8_t *a, const uint8_t *b, 
     return (equal | beyond) == UINT64_MAX;
 }
 
-KERNEL_TARGET static inline const cache_slot *find_line(const text_cache *cache, uint32_t dialect,
-                                                        const uint8_t *line, size_t length) {
-    uint32_t tag = line_tag(line, length, dialect);
-    const cache_slot *bucket = cache_bucket(cache, tag);
-    for (const cache_slot *slot = bucket; slot < bucket + CACHE_PROBES; slot++)
-        if (slot->tag == tag && same_bytes(slot->text, line, length)) return slot;
-    return NULL;
+/* The slots and the texts of a large cache are far away in memory. Taking a batch of lines through
+ * each step together lets the processor wait for all of them at once. */
+#define FIRST_BATCH_LINES 8u
+#define MAX_BATCH_LINES 32u
+
+KERNEL_TARGET static inline size_t tag_lines(const text_cache *cache, uint32_t dialect,
+                                             pf_slice text, uint32_t *tags, size_t limit) {
+    size_t count = 0;
+    while (count < limit && text.len >= 2 * BLOCK_BYTES) {
+        size_t length = line_length(text);
+        if (!cache_holds_length(length)) break;
+        tags[count] = line_tag(text.ptr, length, dialect);
+        __builtin_prefetch(cache_bucket(cache, tags[count++]));
+        text.ptr += length + 1;
+        text.len -= length + 1;
+    }
+    return count;
+}
+
+/* Nearly every line is in one of the first two slots of its bucket. */
+static inline void guess_slots(const text_cache *cache, const uint32_t *tags, size_t count,
+                               const cache_slot **slots) {
+    for (size_t i = 0; i < count; i++) {
+        const cache_slot *bucket = cache_bucket(cache, tags[i]);
+        slots[i] = bucket + (bucket->tag != tags[i]);
+        uintptr_t text = (uintptr_t)slots[i]->text;
+        for (size_t at = 0; at < 3 * BLOCK_BYTES; at += BLOCK_BYTES)
+            __builtin_prefetch((const void *)(text + at));
+    }
+}
+
+KERNEL_TARGET static inline size_t confirm_lines(const text_cache *cache, const uint32_t *tags,
+                                                 const cache_slot *const *slots, size_t count,
+                                                 pf_slice *text, uint32_t *values) {
+    const uint8_t *line = text->ptr;
+    size_t confirmed = 0;
+    for (; confirmed < count; confirmed++) {
+        const cache_slot *slot = slots[confirmed];
+        size_t length = tag_length(tags[confirmed]);
+        bool guessed = slot->tag == tags[confirmed] && same_bytes(slot->text, line, length);
+        uint32_t value = guessed ? slot->value : pfi_cache_find(cache, line, tags[confirmed]);
+        if (value == PF_NONE) break;
+        values[confirmed] = value;
+        line += length + 1;
+    }
+    *text = slice_from(*text, (size_t)(line - text->ptr));
+    return confirmed;
 }
 
 KERNEL_TARGET static size_t take_known_lines(const text_cache *shared_cache, uint32_t dialect,
                                              pf_slice *text, uint32_t *values, size_t limit) {
     const text_cache cache = *shared_cache; /* stores to `values` cannot change a copy */
-    if (!cache.slots) return 0;
-    pf_slice rest = *text;
-    size_t count = 0;
-    while (count < limit && rest.len >= 2 * BLOCK_BYTES) {
-        size_t length = line_length(rest);
-        const cache_slot *slot =
-            cache_holds_length(length) ? find_line(&cache, dialect, rest.ptr, length) : NULL;
-        if (!slot) break;
-        values[count++] = slot->value;
-        rest.ptr += length + 1;
-        rest.len -= length + 1;
+    uint32_t tags[MAX_BATCH_LINES];
+    const cache_slot *slots[MAX_BATCH_LINES];
+    size_t taken = 0;
+    for (size_t batch = FIRST_BATCH_LINES; cache.slots; batch = MAX_BATCH_LINES) {
+        size_t count =
+            tag_lines(&cache, dialect, *text, tags, batch < limit - taken ? batch : limit - taken);
+        guess_slots(&cache, tags, count, slots);
+        size_t confirmed = confirm_lines(shared_cache, tags, slots, count, text, values + taken);
+        taken += confirmed;
+        if (confirmed < batch) break;
     }
-    *text = rest;
-    return count;
+    return taken;
 }
 
 KERNEL_TARGET static void classify(const uint8_t *block, block_classes *classes) {

@@ -10,15 +10,11 @@ struct text_page {
     uint8_t bytes[PAGE_BYTES + BLOCK_BYTES];
 };
 
-static size_t length_of(uint32_t tag) {
-    return tag & CACHE_MAX_TEXT;
-}
-
 uint32_t pfi_cache_find(const text_cache *cache, const uint8_t *text, uint32_t tag) {
     if (!cache->slots) return PF_NONE;
     const cache_slot *bucket = cache_bucket(cache, tag);
     for (uint32_t i = 0; i < CACHE_PROBES; i++)
-        if (bucket[i].tag == tag && memcmp(bucket[i].text, text, length_of(tag)) == 0)
+        if (bucket[i].tag == tag && memcmp(bucket[i].text, text, tag_length(tag)) == 0)
             return bucket[i].value;
     return PF_NONE;
 }
@@ -67,7 +63,7 @@ static bool make_room(text_cache *cache, pf_workspace *workspace, size_t length)
 
 bool pfi_cache_add(text_cache *cache, pf_workspace *workspace, const uint8_t *text, uint32_t tag,
                    uint32_t value) {
-    size_t length = length_of(tag);
+    size_t length = tag_length(tag);
     if (pfi_cache_find(cache, text, tag) != PF_NONE) return true;
     if (!make_room(cache, workspace, length)) return false;
     const uint8_t *copy = memcpy(cache->page->bytes + cache->page_used, text, length);

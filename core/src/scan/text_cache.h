@@ -9,8 +9,9 @@
 #include "base/hash.h"
 #include "base/workspace.h"
 
-#define BLOCK_BYTES ((size_t)64) /* what a kernel reads at once; cached text is padded by as much  \
-                                  */
+#define BLOCK_BYTES                                                                                \
+    ((size_t)64) /* what a kernel reads at once; cached text is padded by as much                  \
+                  */
 #define CACHE_MIN_TEXT 17u
 #define CACHE_MAX_TEXT 4095u
 #define CACHE_PROBES 4u
@@ -39,6 +40,10 @@ static inline bool cache_holds_length(size_t length) {
  * keeps apart the meanings that the same bytes have in different places. */
 static inline uint32_t cache_tag(uint64_t hash, size_t length, uint32_t dialect) {
     return hash_finish(hash) >> TAG_HASH_SHIFT << TAG_HASH_SHIFT | dialect << 12 | (uint32_t)length;
+}
+
+static inline size_t tag_length(uint32_t tag) {
+    return tag & CACHE_MAX_TEXT;
 }
 
 /* Samples the low digits of a frame's address and two places in its symbol. */

@@ -1,7 +1,17 @@
 // What --symbolize, --inline and --context make of a frame, and where they take it to be.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { build, fold, frame, hex, LOAD_ADDRESS, mmapRecord, sample } from "./fixtures.mjs";
+import {
+  build,
+  fold,
+  frame,
+  hex,
+  install,
+  LOAD_ADDRESS,
+  mmapRecord,
+  newFolder,
+  sample,
+} from "./fixtures.mjs";
 
 const app = build();
 const fixed = build({ flags: ["-no-pie"] });
@@ -55,6 +65,22 @@ for (const compiler of ["c++", "clang++"]) {
     }
   });
 }
+
+test("with split DWARF, which is not read, a frame still gets its symbol and line", () => {
+  const program = build({ flags: ["-pie", "-gsplit-dwarf"] });
+  const { stdout } = fold(["--context"], at(program, program.offset("in_main")));
+  assert.equal(stdout, "app;main:app.c:30 1\n");
+});
+
+test("a kernel that has moved is placed by its symbols alone", () => {
+  const vmlinux = install(fixed.path, newFolder(), "vmlinux-6.1.0");
+  const moved = fixed.address("in_inner") + 0x200000;
+  const named = sample([frame(moved, vmlinux, inOuter(fixed, "in_inner"))]);
+  const marked = "app;outer_[k];middle_[k];inner_[k] 1\n";
+  assert.equal(fold(["--inline", "--kernel"], named).stdout, marked);
+  const unknown = sample([frame(fixed.address("in_inner"), vmlinux)]);
+  assert.equal(fold(["--inline"], unknown).stdout, "app;[vmlinux-6.1.0] 1\n");
+});
 
 test("calls that perf has already expanded are not added twice", () => {
   const [address, symbol] = [app.offset("in_inner"), inOuter(app, "in_inner")];

@@ -118,11 +118,11 @@ size_t calls_at(call_index *index, uint64_t address, call calls[MAX_CALLS]) {
     if (!owner->indexed) index_functions(owner);
     found = spans_find(&owner->functions, address);
     Dwarf_Die scope;
-    if (!found || !dwarf_offdie(index->dwarf, found->value, &scope)) return 0;
+    bool in_function = found && dwarf_offdie(index->dwarf, found->value, &scope);
 
     size_t count = 0;
-    calls[count++] = call_of(&scope);
-    while (count < MAX_CALLS && enter_inlined_call(&scope, address)) {
+    calls[count++] = in_function ? call_of(&scope) : (call){0}; /* assembly has only lines */
+    while (in_function && count < MAX_CALLS && enter_inlined_call(&scope, address)) {
         locate_caller(&calls[count - 1], owner, &scope);
         calls[count++] = call_of(&scope);
     }

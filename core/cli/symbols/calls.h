@@ -24,7 +24,7 @@ typedef struct {
 void calls_init(call_index *index, Dwarf *dwarf);
 void calls_release(call_index *index);
 
-/* Fills `calls`, outermost first, and returns their number: 0 if DWARF has no function there. */
+/* Fills `calls`, outermost first, and returns their number: 0 if no unit covers the address. */
 size_t calls_at(call_index *index, uint64_t address, call calls[MAX_CALLS]);
 
 #endif

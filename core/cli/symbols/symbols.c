@@ -98,7 +98,7 @@ static void name_site(lookup *state, program *file, call_index *index, const sit
     call calls[MAX_CALLS];
     size_t count = calls_at(index, address, calls);
     bool unknown = at->frame.symbol.len == 0;
-    if (count > 0) {
+    if (count > 0 && (!unknown || symbol || calls[0].name)) {
         rewrite_as_calls(&state->out, at->index, &at->frame, symbol, calls, count);
     } else if (unknown && symbol) {
         pf_frame named = at->frame;

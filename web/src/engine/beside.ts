@@ -5,6 +5,8 @@ import { policySource, underPolicy } from "./policy.ts";
 
 /** Known only while the script first runs. */
 const own = globalThis.document?.currentScript as HTMLScriptElement | null | undefined;
+/** Client-side navigation changes what a relative `src` resolves to. */
+const ownUrl = own?.src;
 const loads = new Map<string, Promise<void>>();
 
 function inject(url: URL): Promise<void> {
@@ -21,7 +23,7 @@ function inject(url: URL): Promise<void> {
 
 /** Runs a script once. After a failure, the next call tries again. */
 export function loadBeside(name: string): Promise<void> {
-  const url = new URL(name, own?.src || document.baseURI);
+  const url = new URL(name, ownUrl || document.baseURI);
   const load =
     loads.get(name) ??
     underPolicy(

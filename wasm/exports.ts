@@ -51,14 +51,14 @@ export interface Exports {
   pf_view_matched(out: Pointer, view: Pointer, matches: Pointer): void;
   pf_view_next_match(view: Pointer, matches: Pointer, node: number, backwards: Flag): number;
   pf_view_layout(workspace: Pointer, view: Pointer, layout: Pointer, out: Pointer): Status;
-  pf_view_chart(workspace: Pointer, view: Pointer, layout: Pointer, out: Pointer): Status;
-  pf_lock_address(addressOrName: Pointer, kallsyms: Pointer, out: Pointer): Flag;
 
   pf_writer_read(writer: Pointer, buffer: Pointer, capacity: number, length: Pointer): Status;
   pf_writer_folded(workspace: Pointer, view: Pointer, options: Pointer, out: Pointer): Status;
   pf_writer_saved(workspace: Pointer, profile: Pointer, out: Pointer): Status;
 
   // The small build lacks these.
+  pf_view_chart(workspace: Pointer, view: Pointer, layout: Pointer, out: Pointer): Status;
+  pf_lock_address(addressOrName: Pointer, kallsyms: Pointer, out: Pointer): Flag;
   pf_view_table(workspace: Pointer, view: Pointer, options: Pointer, out: Pointer): Status;
   pf_view_timeline(
     view: Pointer,

@@ -72,7 +72,7 @@ export class Session {
     for (const kept of this.#views) kept.selectionKey = undefined;
   }
 
-  /** False in the small build, which has no tables, timeline, SVG, pprof or speedscope. */
+  /** False in the small build, which lacks the functions at the end of exports.ts. */
   get isFullBuild(): boolean {
     return "pf_view_table" in this.#heap.c;
   }

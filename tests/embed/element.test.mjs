@@ -28,6 +28,7 @@ test("attributes take effect when they change, without reading the file again", 
   const folds = (expected) => async () => assert.equal(await foldedOf(graph), expected);
   const changes = [
     ["view", "icicle", async () => assert.notEqual(await pixelsOf(graph), flame)],
+    ["view", "chart", () => assert.ok(site.requests.includes("/perfold-full.js"))],
     ["title", "<b>Run</b>", () => graph.getByText("<b>Run</b>").waitFor()],
     ["height", "333", async () => assert.equal((await graph.boundingBox()).height, 333)],
     ["theme", "dark", async () => assert.ok(await isDark(graph))],

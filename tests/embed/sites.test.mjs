@@ -46,7 +46,10 @@ async function checkPhoneWidth(page, graph) {
     const { x, width } = await graph.boundingBox();
     assert.ok(width > 280 && x + width <= 375, `it spans ${x} to ${x + width}`);
     const painted = await graph.locator(".graph canvas").evaluate((canvas) => canvas.width);
-    assert.ok(Math.abs(painted - width) <= 2, `${painted} pixels are painted in ${width}`);
+    assert.equal(
+      painted,
+      await graph.getByRole("application").evaluate((area) => area.clientWidth),
+    );
     assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 375);
   });
 }

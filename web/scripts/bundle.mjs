@@ -8,7 +8,8 @@ import * as esbuild from "esbuild";
 export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 export const readText = (path) => readFileSync(fromRoot(path), "utf8");
 
-const MODULES = {
+const PACKED = {
+  worker: () => classicScript("src/engine/worker.ts"),
   full: () => readFileSync(fromRoot("build/perfold.wasm")),
   small: () => readFileSync(fromRoot("build/perfold-small.wasm")),
   // zstddec ships libzstd's WebAssembly only as a string in its script. Every module starts AGFzbQ.
@@ -18,11 +19,14 @@ const MODULES = {
   },
 };
 
-/** Gzip comes before base64, whose shifting alignment would hide the repeats from it. */
-export async function pack(name) {
-  // Zopfli is slow, and saves 6%: it is for the one module that has a size limit.
-  const compress = name === "small" ? zopfli.gzipAsync : gzipSync;
-  return Buffer.from(await compress(MODULES[name](), { numiterations: 5 })).toString("base64");
+/**
+ * Gzip comes before base64, whose shifting alignment would hide the repeats from it. Zopfli is slow
+ * and saves 6%, so it is for the one script that has a size limit.
+ */
+export async function pack(name, { smallest = false } = {}) {
+  const bytes = await PACKED[name]();
+  const gzipped = smallest ? await zopfli.gzipAsync(bytes, { numiterations: 5 }) : gzipSync(bytes);
+  return Buffer.from(gzipped).toString("base64");
 }
 
 /** The comment that a product must carry for a library that is inside it. */
@@ -30,14 +34,17 @@ export function licenceOf(name) {
   return `/*! Includes ${name}.\n${readText(`web/node_modules/${name}/LICENSE`).trim()}\n*/\n`;
 }
 
-function textImports(namespace, textOf) {
+function packedImports(options) {
+  const namespace = "packed";
   return {
     name: namespace,
     setup(build) {
-      const filter = new RegExp(`^${namespace}:`);
-      build.onResolve({ filter }, ({ path }) => ({ namespace, path: path.replace(filter, "") }));
+      build.onResolve({ filter: /^packed:/ }, ({ path }) => ({
+        namespace,
+        path: path.split(":")[1],
+      }));
       build.onLoad({ namespace, filter: /./ }, async ({ path }) => ({
-        contents: await textOf(path),
+        contents: await pack(path, options),
         loader: "text",
       }));
     },
@@ -69,11 +76,7 @@ export function bundle(entries, { loadsBeside = false, ...options }) {
     legalComments: "none",
     define: { LOADS_BESIDE: String(loadsBeside) },
     loader: { ".gz": "binary" },
-    plugins: [
-      cssAsText,
-      textImports("packed", pack),
-      textImports("source", (name) => classicScript(`src/engine/${name}.ts`)),
-    ],
+    plugins: [cssAsText, packedImports({ smallest: loadsBeside })],
     ...options,
   });
 }

@@ -3,6 +3,9 @@ import { createHash } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { classicScript, fromRoot, licenceOf, pack, readText } from "./bundle.mjs";
 
+/** The notice that pako's own minified builds carry. */
+const [PAKO_BANNER] = readText("web/node_modules/pako/dist/pako.min.js").match(/^.*\n/);
+
 async function page() {
   const code = licenceOf("pako") + licenceOf("zstddec") + (await classicScript("src/page/main.ts"));
   // These can occur only in strings and patterns, and would end the script element early.
@@ -20,8 +23,7 @@ async function moduleScript(name) {
 }
 
 const files = {
-  "perfold-graph.js":
-    licenceOf("pako") + (await classicScript("src/embed.ts", { loadsBeside: true })),
+  "perfold-graph.js": PAKO_BANNER + (await classicScript("src/embed.ts", { loadsBeside: true })),
   "perfold-panels.js": await classicScript("src/panels/main.ts"),
   "perfold-full.js": await moduleScript("full"),
   "perfold-zstd.js": licenceOf("zstddec") + (await moduleScript("zstd")),

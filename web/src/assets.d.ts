@@ -11,16 +11,10 @@ declare module "*.gz" {
   export default bytes;
 }
 
-/** A WebAssembly module, gzipped and then written in base64. */
+/** A WebAssembly module or the worker's script, gzipped and then written in base64. */
 declare module "packed:*" {
   const packed: string;
   export default packed;
-}
-
-/** The bundled source of engine/worker.ts. */
-declare module "source:worker" {
-  const source: string;
-  export default source;
 }
 
 /** True in perfold-graph.js, which loads its rarely used parts from the files beside it. */

@@ -3,11 +3,13 @@ import { loadBeside } from "./beside.ts";
 import { messageOf, PerfoldError } from "./errors.ts";
 import { underPolicy } from "./policy.ts";
 
-async function compile(packed: string): Promise<WebAssembly.Module> {
+export function unpack(packed: string): Promise<ArrayBuffer> {
   const gzipped = new Blob([Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0))]);
-  const bytes = await new Response(
-    gzipped.stream().pipeThrough(new DecompressionStream("gzip")),
-  ).arrayBuffer();
+  return new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+async function compile(packed: string): Promise<WebAssembly.Module> {
+  const bytes = await unpack(packed);
   return underPolicy(
     { action: "run WebAssembly", directive: "script-src", source: "'wasm-unsafe-eval'" },
     () => WebAssembly.compile(bytes),

@@ -1,6 +1,7 @@
-import workerSource from "source:worker";
+import packedWorker from "packed:worker";
 import { type Call, connect } from "./channel.ts";
 import { cancelled, PerfoldError } from "./errors.ts";
+import { unpack } from "./modules.ts";
 import { underPolicy } from "./policy.ts";
 import type { PageMethods, WorkerMethods } from "./worker.ts";
 
@@ -10,12 +11,14 @@ export interface RemoteWorker {
   stop(reason?: PerfoldError): void;
 }
 
-let workerUrl: string | undefined;
+let workerUrl: Promise<string> | undefined;
 
 async function start(methods: Partial<PageMethods>): Promise<RemoteWorker> {
   // A classic worker from a Blob is the only kind that starts on file:// and from any origin.
-  workerUrl ??= URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
-  const worker = new Worker(workerUrl);
+  workerUrl ??= unpack(packedWorker).then((script) =>
+    URL.createObjectURL(new Blob([script], { type: "text/javascript" })),
+  );
+  const worker = new Worker(await workerUrl);
   const { call, close } = connect<WorkerMethods>(worker, methods);
   const stop = (reason = cancelled()) => {
     worker.terminate();

@@ -4,7 +4,14 @@ import { Session } from "../../../wasm/session.ts";
 import { connect, type Port } from "./channel.ts";
 import { matchNames } from "./patterns.ts";
 import { type Input, ProgressMeter, readInputs, readWhole } from "./read.ts";
-import type { Naming, OutputFormat, Query, ReadOptions, WriteOptions } from "./types.ts";
+import type {
+  GraphOptions,
+  Naming,
+  OutputFormat,
+  Query,
+  ReadOptions,
+  WriteOptions,
+} from "./types.ts";
 
 /** A stream stays with the page, which knows it by its number. */
 export type RemoteInput = Input<number>;
@@ -48,9 +55,14 @@ function matcherOf(sets: NameSets) {
   return (pattern: string) => sets.get(pattern) as Uint8Array;
 }
 
-async function ensureBuildFor(task: Question | OutputFormat): Promise<void> {
-  if (session.isFullBuild || IN_SMALL_BUILD.includes(task)) return;
-  session = await session.copy(await page.call("fullModule"));
+/** Moves the profile to the full build of the core, if the small one cannot do the task. */
+async function ensureBuildFor(
+  task: Question | OutputFormat,
+  query: Query,
+  options: GraphOptions = {},
+): Promise<void> {
+  const isRare = !IN_SMALL_BUILD.includes(task) || options.chart || query.selection?.locks?.length;
+  if (isRare && !session.isFullBuild) session = await session.copy(await page.call("fullModule"));
 }
 
 const methods = {
@@ -71,12 +83,12 @@ const methods = {
   },
 
   async ask(question: Question, query: Query, options: object, sets: NameSets): Promise<unknown> {
-    await ensureBuildFor(question);
+    await ensureBuildFor(question, query, options);
     return session[question](query, options as never, matcherOf(sets));
   },
 
   async write(query: Query, options: WriteOptions, sets: NameSets) {
-    await ensureBuildFor(options.format);
+    await ensureBuildFor(options.format, query);
     const blobs: Blob[] = [];
     const chunks: BlobPart[] = [];
     for (const chunk of session.chunks(query, options, matcherOf(sets))) {

@@ -24,7 +24,8 @@ const PACKED = {
  * and saves 6%, so it is for the one script that has a size limit.
  */
 export async function pack(name, { smallest = false } = {}) {
-  const bytes = await PACKED[name]();
+  const core = smallest ? PACKED.small : PACKED.full;
+  const bytes = await (name === "core" ? core : PACKED[name])();
   const gzipped = smallest ? await zopfli.gzipAsync(bytes, { numiterations: 5 }) : gzipSync(bytes);
   return Buffer.from(gzipped).toString("base64");
 }

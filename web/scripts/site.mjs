@@ -6,6 +6,9 @@ import { classicScript, fromRoot, licenceOf, pack, readText } from "./bundle.mjs
 /** The notice that pako's own minified builds carry. */
 const [PAKO_BANNER] = readText("web/node_modules/pako/dist/pako.min.js").match(/^.*\n/);
 
+// Gzip loses a kilobyte each time that code and base64 alternate, so all the base64 comes first.
+const GRAPH_OPTIONS = { loadsBeside: true, inject: ["src/engine/modules.ts"] };
+
 async function page() {
   const code = licenceOf("pako") + licenceOf("zstddec") + (await classicScript("src/page/main.ts"));
   // These can occur only in strings and patterns, and would end the script element early.
@@ -23,7 +26,7 @@ async function moduleScript(name) {
 }
 
 const files = {
-  "perfold-graph.js": PAKO_BANNER + (await classicScript("src/embed.ts", { loadsBeside: true })),
+  "perfold-graph.js": PAKO_BANNER + (await classicScript("src/embed.ts", GRAPH_OPTIONS)),
   "perfold-panels.js": await classicScript("src/panels/main.ts"),
   "perfold-full.js": await moduleScript("full"),
   "perfold-zstd.js": licenceOf("zstddec") + (await moduleScript("zstd")),

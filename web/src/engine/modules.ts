@@ -1,12 +1,17 @@
-// Compiles each WebAssembly module once, for all the graphs of a page.
+// Unpacks the code that the bundler put inside. Each WebAssembly module is compiled once, for all
+// the graphs of a page.
+import packedCore from "packed:core";
+import packedWorker from "packed:worker";
 import { loadBeside } from "./beside.ts";
 import { messageOf, PerfoldError } from "./errors.ts";
 import { underPolicy } from "./policy.ts";
 
-export function unpack(packed: string): Promise<ArrayBuffer> {
+function unpack(packed: string): Promise<ArrayBuffer> {
   const gzipped = new Blob([Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0))]);
   return new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
+
+export const workerScript = () => unpack(packedWorker);
 
 async function compile(packed: string): Promise<WebAssembly.Module> {
   const bytes = await unpack(packed);
@@ -39,9 +44,7 @@ async function packedBeside(file: string, name: string): Promise<{ default: stri
 }
 
 /** The core that a profile is first read with. */
-export const coreModule = once(() =>
-  LOADS_BESIDE ? import("packed:small") : import("packed:full"),
-);
+export const coreModule = once(async () => ({ default: packedCore }));
 
 /** The core with tables and every writer, for a profile that was read with the small one. */
 export const fullModule = once(() => packedBeside("perfold-full.js", "full"));

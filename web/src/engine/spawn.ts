@@ -1,7 +1,6 @@
-import packedWorker from "packed:worker";
 import { type Call, connect } from "./channel.ts";
 import { cancelled, PerfoldError } from "./errors.ts";
-import { unpack } from "./modules.ts";
+import { workerScript } from "./modules.ts";
 import { underPolicy } from "./policy.ts";
 import type { PageMethods, WorkerMethods } from "./worker.ts";
 
@@ -15,7 +14,7 @@ let workerUrl: Promise<string> | undefined;
 
 async function start(methods: Partial<PageMethods>): Promise<RemoteWorker> {
   // A classic worker from a Blob is the only kind that starts on file:// and from any origin.
-  workerUrl ??= unpack(packedWorker).then((script) =>
+  workerUrl ??= workerScript().then((script) =>
     URL.createObjectURL(new Blob([script], { type: "text/javascript" })),
   );
   const worker = new Worker(await workerUrl);

@@ -12,7 +12,7 @@ function pprof(...args) {
 }
 
 test("go tool pprof finds the same self and total weights as top", () => {
-  output(["export", profile, "-o", "profile.pb.gz"]);
+  output(["export", "--no-comm", profile, "-o", "profile.pb.gz"]);
   const report = pprof("-top", "profile.pb.gz");
   assert.match(report, /of 100 total/);
   const rows = [...report.matchAll(/^ *(\d+) +\S+% +\S+% +(\d+) +\S+% +(.*)$/gm)];

@@ -93,6 +93,11 @@ test("files of any format merge exactly", () => {
   assert.equal(merged, FOLDED.replace("parse 20", "parse 125"));
 });
 
+test("one empty file among several is named", () => {
+  const { status, stderr } = run(["fold", profile, file("empty", "")]);
+  assert.deepEqual([status, stderr], [0, "perfold: warning: empty holds no samples\n"]);
+});
+
 test("a redirected file is read from where its reader left off", () => {
   file("prefixed", `not a profile\n${PROFILE}`);
   assert.equal(shell('{ read -r _; "$PERFOLD" fold --strict; } < prefixed').stdout, FOLDED);

@@ -97,6 +97,13 @@ test("a terminal gets colour and a short table", () => {
   assert.match(stdout, /49,976 more rows/);
 });
 
+test("a table fits the terminal, unless --limit asks for whole rows", () => {
+  const name = "x".repeat(100);
+  const top = `stty cols 80; "$PERFOLD" top ${file("wide", `${name} 1\n`)}`;
+  assert.match(onTerminal(top).stdout, /^(?=.{80}\r$).*x\.\.\r$/m);
+  assert.ok(onTerminal(`${top} --limit 0`).stdout.includes(name));
+});
+
 test("progress shows for slow input, on a terminal only", () => {
   const slow = `{ cat ${large}; sleep 0.8; cat ${large}; } | "$PERFOLD" fold -o /dev/null`;
   const { stdout } = onTerminal(slow, { PERFOLD: RELEASE });

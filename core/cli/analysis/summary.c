@@ -192,10 +192,15 @@ static _Noreturn void fail_without_selection(const analysis *of, const pf_ledger
     fail("no samples match the selection");
 }
 
+/* Folded text, and a header without an event, could be of any counter. */
+static bool is_named(pf_event event) {
+    return !event.folded && event.name.len > 0;
+}
+
 static bool has_family(const pf_profile *profile, pf_slice family) {
     for (uint32_t i = 0; i < pf_profile_event_count(profile); i++) {
         pf_event event = pf_profile_event(profile, i);
-        if (event.name.len == 0 || slices_equal(event.family, family)) return true;
+        if (!is_named(event) || slices_equal(event.family, family)) return true;
     }
     return false;
 }
@@ -203,7 +208,7 @@ static bool has_family(const pf_profile *profile, pf_slice family) {
 static void check_same_event(const analysis *of) {
     for (uint32_t i = 0; i < pf_profile_event_count(of->current.profile); i++) {
         pf_event event = pf_profile_event(of->current.profile, i);
-        if (event.name.len == 0 || !pf_view_shows_event(of->view, i) ||
+        if (!is_named(event) || !pf_view_shows_event(of->view, i) ||
             has_family(of->baseline.profile, event.family))
             continue;
         warn("%s has no %.*s samples, so the two sides count different things",

@@ -79,23 +79,29 @@ static pf_encoding feed_descriptor(const feeder *to, int fd, const char *path,
     return encoding;
 }
 
+/* The ledger has this too, but takes a pass over all stacks, and there may be many files. */
+static uint64_t count_samples(const pf_profile *profile) {
+    uint64_t samples = 0;
+    for (uint32_t i = 0; i < pf_profile_event_count(profile); i++)
+        samples += pf_profile_event(profile, i).samples;
+    return samples;
+}
+
 static pf_encoding feed_path(feeder *to, const char *path, const cli_options *options) {
     int fd = is_standard_input(path) ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) fail("cannot open %s: %s", path, strerror(errno));
     to->input_name = input_name(path);
-    pf_ledger before = pf_profile_ledger(to->profile);
+    uint64_t samples_before = count_samples(to->profile);
     pf_encoding encoding = feed_descriptor(to, fd, path, options);
     if (!is_standard_input(path)) close(fd);
 
     pf_status status;
     while ((status = pf_profile_finish(to->profile)) == PF_NEED_MEMORY) pool_grow(to->pool);
     require_fed(to, status);
-    pf_ledger after = pf_profile_ledger(to->profile);
-    detail("%s: %s, %s, %s", to->input_name, size_text(after.bytes - before.bytes).text,
-           counted(after.lines - before.lines, "line").text,
-           counted(after.samples - before.samples, "sample").text);
-    if (options->file_count > 1 && after.samples == before.samples)
-        warn("%s holds no samples", to->input_name);
+    uint64_t samples = count_samples(to->profile) - samples_before;
+    detail("%s: %s", to->input_name, counted(samples, "sample").text);
+    bool merging = options->file_count > 1 && options->command != COMMAND_DIFF;
+    if (merging && samples == 0) warn("%s holds no samples", to->input_name);
     return encoding;
 }
 

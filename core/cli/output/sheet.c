@@ -3,9 +3,13 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <string.h>
+#include <sys/ioctl.h>
 
 #define TERMINAL_ROWS 25
+#define LEAST_NAME_COLUMNS 20
+#define CLIPPED ".."
 #define BOLD "\033[1m"
 #define PLAIN "\033[0m"
 
@@ -51,6 +55,17 @@ static short_text readable_value(const sheet_cell *cell) {
 
 /* ---- Aligned tables ------------------------------------------------------------------------ */
 
+typedef struct {
+    int widths[MAX_COLUMNS];
+    int line_width; /* the last column is clipped to fit */
+} table_layout;
+
+static int terminal_width(FILE *terminal) {
+    struct winsize size;
+    bool known = ioctl(fileno(terminal), TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+    return known ? size.ws_col : INT_MAX;
+}
+
 static int cell_width(const sheet_cell *cell) {
     return (int)(cell->kind == CELL_TEXT ? cell->text.len : strlen(readable_value(cell).text));
 }
@@ -67,9 +82,20 @@ static void measure_columns(const sheet *rows, uint32_t count, int *widths) {
     }
 }
 
+/* C++ names can run to thousands of letters, and wrapped rows are hard to read. */
+static void print_clipped(FILE *out, pf_slice text, int room) {
+    if (room < LEAST_NAME_COLUMNS) room = LEAST_NAME_COLUMNS;
+    bool clipped = text.len > (size_t)room;
+    if (clipped) text.len = (size_t)room - strlen(CLIPPED);
+    while (clipped && text.len > 0 && (text.ptr[text.len] & 0xc0) == 0x80) text.len--; /* UTF-8 */
+    print_escaped(out, text, ESCAPE_TERMINAL);
+    if (clipped) fputs(CLIPPED, out);
+}
+
 /* Numbers align right and text left. Padding is held back until something follows it. */
-static void print_aligned(FILE *out, const sheet_row *row, const int *widths, bool headings) {
-    int padding = 0;
+static void print_aligned(FILE *out, const sheet_row *row, const table_layout *layout,
+                          bool headings) {
+    int padding = 0, room = layout->line_width;
     for (size_t i = 0; i < row->count; i++) {
         const sheet_cell *cell = &row->cells[i];
         if (!cell->heading) continue;
@@ -78,25 +104,26 @@ static void print_aligned(FILE *out, const sheet_row *row, const int *widths, bo
         pf_slice text = is_text ? cell->text : slice_of(value.text);
         if (text.len == 0) text = slice_of("-");
         if (headings) text = slice_of(cell->heading);
-        int spare = widths[i] - (int)text.len;
+        int spare = layout->widths[i] - (int)text.len;
         if (!is_text) padding += spare;
         fprintf(out, "%*s", padding, "");
-        print_escaped(out, text, ESCAPE_TERMINAL);
+        print_clipped(out, text, i + 1 == row->count ? room : INT_MAX);
+        room -= layout->widths[i] + 2;
         padding = 2 + (is_text ? spare : 0);
     }
 }
 
-static void write_table(FILE *out, const sheet *rows, uint32_t count) {
-    int widths[MAX_COLUMNS] = {0};
-    measure_columns(rows, count, widths);
+static void write_table(FILE *out, const sheet *rows, uint32_t count, bool fit) {
+    table_layout layout = {.line_width = fit ? terminal_width(out) : INT_MAX};
+    measure_columns(rows, count, layout.widths);
     bool bold = wants_color(out);
     sheet_row row = row_at(rows, 0);
     fputs(bold ? BOLD : "", out);
-    print_aligned(out, &row, widths, true);
+    print_aligned(out, &row, &layout, true);
     fputs(bold ? PLAIN "\n" : "\n", out);
     for (uint32_t index = 0; index < count; index++) {
         row = row_at(rows, index);
-        print_aligned(out, &row, widths, false);
+        print_aligned(out, &row, &layout, false);
         fputc('\n', out);
     }
 }
@@ -168,7 +195,7 @@ void write_sheet(output_file *to, const sheet *rows, const cli_options *options)
     uint32_t limit = shortened ? TERMINAL_ROWS : options->table.limit;
     uint32_t count = limit > 0 && limit < rows->row_count ? limit : rows->row_count;
     if (aligned)
-        write_table(to->stream, rows, count);
+        write_table(to->stream, rows, count, shortened);
     else if (options->format == FORMAT_CSV)
         write_csv(to->stream, rows, count);
     else

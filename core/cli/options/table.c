@@ -157,8 +157,8 @@ static const option_spec drawing[] = {
 static const option_spec colours[] = {
     {"colors", .alias = "color", .letter = 'c', .value_name = "PALETTE",
      READ(read_slice, svg.palette),
-     .help = "hot (default), mem, io, wakeup, chain, java, js, perl, python, rust, red, green, "
-             "blue, aqua, yellow, purple or orange"},
+     .help = "hot, mem, io, wakeup, chain, java, js, perl, python, rust, red, green, blue, aqua, "
+             "yellow, purple or orange (default: warm, with hues for kernel and JIT code)"},
     {"bgcolors", .value_name = "COLOR", READ(read_slice, svg.background),
      .help = "The background: yellow, blue, green, grey or #rrggbb"},
     {"deterministic", SETS(svg.coloring, PF_COLOR_BY_NAME),

@@ -232,8 +232,9 @@ void make_recording(recording *made, choices *source) {
     dialect printed_as = made->style.dialect;
     made->events[0] = make_event(printed_as, source);
     made->events[1] = one_in(source, 2) ? make_event(printed_as, source) : made->events[0];
-    /* After a header with no frames, one with no time could be a frame or a program's output. */
-    if (!(made->events[0].fields & made->events[1].fields & (FIELD_TIME | FIELD_IP)))
+    /* After a flat sample, a header with few fields could be a frame or a program's output. */
+    if (!has_marked_header(&made->events[0]) || !has_marked_header(&made->events[1]) ||
+        !(made->events[0].fields & made->events[1].fields & (FIELD_TIME | FIELD_IP)))
         made->events[1] = made->events[0];
     uint32_t shared_fields = made->events[0].fields & made->events[1].fields;
     uint32_t any_fields = made->events[0].fields | made->events[1].fields;

@@ -63,10 +63,7 @@ static pf_status read_blank(pf_profile *p) {
     if (state == IN_SUMMARY) return PF_OK;
     if (state == MAYBE_HEADER && p->input.held_certainty == HEADER_IF_CHAIN)
         RETURN_UNLESS_OK(open_held_header(p));
-    /* A flat sample has no blank line of its own, so one after it can be an empty header. */
-    parsed_frame leaf;
-    bool ends_chain =
-        in_sample(p) && !(p->input.state == AFTER_HEADER && pfi_sample_has_leaf(p, &leaf));
+    bool ends_chain = in_sample(p);
     RETURN_UNLESS_OK(pfi_end_sample(p));
     p->input.state = ends_chain ? BETWEEN_RECORDS : AFTER_BLANK;
     return PF_OK;

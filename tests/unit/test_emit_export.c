@@ -1,4 +1,5 @@
 #include "emit/text.h"
+#include "support/varint.h"
 #include "unit/scene.h"
 
 #define SAMPLES                                                                                    \
@@ -64,17 +65,6 @@ TEST(speedscope_without_samples_is_still_whole) {
         "\"name\":\"perfold\",\n\"shared\":{\"frames\":[]},\n"
         "\"profiles\":[{\"type\":\"sampled\",\"name\":\"perfold\",\"unit\":\"none\","
         "\"startValue\":0,\"endValue\":0,\"samples\":[],\n\"weights\":[]}]}\n");
-}
-
-static uint64_t take_varint(pf_slice *bytes) {
-    uint64_t value = 0;
-    for (unsigned shift = 0;; shift += 7) {
-        CHECK(bytes->len > 0 && shift < 64);
-        uint8_t byte = bytes->ptr[0];
-        *bytes = slice_from(*bytes, 1);
-        value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80) return value;
-    }
 }
 
 static pf_slice take_prefixed(pf_slice *bytes) {

@@ -133,6 +133,16 @@ pageTest("a long read shows its progress, and can be cancelled", async (tab) => 
   assert.equal(await tab.exported(), folded(cpuSamples));
 });
 
+pageTest("an attribute that changes during a read takes effect", async (tab) => {
+  await tab.open();
+  await tab.element.evaluate((graph, text) => {
+    const loaded = graph.load(text);
+    graph.setAttribute("focus", "parse");
+    return loaded;
+  }, SMALL);
+  assert.equal(await tab.exported(), "main;parse 3\n");
+});
+
 pageTest("a runaway pattern gives way to the next one", async (tab) => {
   await tab.drop(tempFile("long-name.folded", `main;${"a".repeat(60)} 1\nmain;parse 3\n`));
   await tab.search.fill("(a+)+b");

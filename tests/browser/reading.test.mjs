@@ -164,6 +164,13 @@ pageTest("threads and CPUs are picked from lists with counts", async (tab) => {
   assert.equal(await tab.exported(), folded(picked.filter(({ cpu }) => cpu === worker[0].cpu)));
 });
 
+pageTest("a label that does not fit loses its namespaces first", async (tab) => {
+  const name = "engine::internal::compiler::Reducer::run";
+  await tab.drop(tempFile("qualified.folded", `narrow;${name} 1\nwide;${name} 7\n`));
+  assertNear((await tab.frame("…Reducer::run")).width, 1 / 8);
+  assertNear((await tab.frame(name)).width, 7 / 8);
+});
+
 async function chosenRange(tab) {
   const chip = await tab.page.locator(".chip", { hasText: "Time" }).textContent();
   return /([\d.]+) to ([\d.]+) s/.exec(chip).slice(1).map(Number);

@@ -105,7 +105,7 @@ export function defineElement(loadPanels: LoadPanels): void {
       this.#due = false;
       const sources = [source].flat();
       const baseline = [options?.baseline ?? []].flat();
-      return this.#shell.viewer.load({ sources, baseline, state: stateOf(this) });
+      return this.#shell.viewer.load({ sources, baseline, state: () => stateOf(this) });
     }
 
     export(format: ExportFormat): Promise<Blob> {

@@ -48,15 +48,19 @@ function labelOf(scene: Scene, box: Box): string {
   return (change === 1 ? "+ " : change === -1 ? "− " : "") + box.text;
 }
 
-function fitted(context: CanvasRenderingContext2D, text: string, room: number): string {
+/** A label that is too long loses its namespaces first, since its neighbours share them. */
+function fitted(context: CanvasRenderingContext2D, whole: string, room: number): string {
   // No letter is narrower than two pixels, and measuring a huge name would take long.
+  const fits = whole.length < room / 2 && context.measureText(whole).width <= room;
+  if (fits) return whole;
+  const text = whole.replace(/^([+−] )?(\w+::)+(?=\w+(<|::))/, "$1…");
   let label = text.slice(0, room / 2);
   for (let length = label.length; length > 1; label = `${text.slice(0, length)}…`) {
     const width = context.measureText(label).width;
     if (width <= room) return label;
     length = Math.min(length - 1, Math.floor((length * room) / width));
   }
-  return text.length === 1 ? text : "";
+  return "";
 }
 
 /** The share of a box that its callees take, at its right. Only a plain graph has such a part. */

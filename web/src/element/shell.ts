@@ -1,5 +1,5 @@
 import type { Profile } from "../engine/types.ts";
-import { adoptStyles, button, h, iconButton, isPlainKey } from "../ui/dom.ts";
+import { adoptStyles, button, h, iconButton, isInField, isPlainKey } from "../ui/dom.ts";
 import themeCss from "../ui/theme.css";
 import elementCss from "./element.css";
 import { type ExportFormat, exportView } from "./export.ts";
@@ -72,6 +72,7 @@ export class Shell {
     shadow.append(this.#holder, this.#dialog);
     this.root.addEventListener("keydown", (event) => this.takeKey(event));
     viewer.on("status", () => this.#showStatus());
+    viewer.on("load", () => this.showPanels());
     viewer.on("scene", () => {
       resetZoom.hidden = !viewer.scene?.graph.zoom.length;
     });
@@ -108,10 +109,11 @@ export class Shell {
 
   takeKey(event: KeyboardEvent): void {
     const action = this.viewer.scene && this.#actionOf(event);
+    // Documentation sites have their own use for `/` and `n`, and cannot see that a field inside a
+    // shadow tree has the focus.
+    if (action || isInField(event)) event.stopPropagation();
     if (!action) return;
-    // Documentation sites have their own use for `/` and `n`.
     event.preventDefault();
-    event.stopPropagation();
     action();
   }
 
@@ -133,8 +135,12 @@ export class Shell {
   }
 
   #installPanels(): Promise<void> {
+    const tryAgainLater = (error: unknown) => {
+      this.#panelsInstalled = undefined;
+      throw error;
+    };
     this.#panelsInstalled ??= this.viewer.track(
-      this.#loadPanels().then((install) => install(this)),
+      this.#loadPanels().then((install) => install(this), tryAgainLater),
     );
     return this.#panelsInstalled;
   }

@@ -66,12 +66,8 @@ export class Surroundings {
   }
 
   #resize(): void {
-    const { viewer, graph } = this.#shell;
+    // The probe is silent while the element is not displayed.
     this.applyTheme();
-    graph.paint();
-    // A wider graph has room for frames that the last layout left out.
-    if (graph.scroller.clientWidth <= viewer.widthCss * 1.2) return;
-    viewer.widthCss = graph.scroller.clientWidth;
-    if (viewer.scene) viewer.refresh();
+    this.#shell.graph.paint();
   }
 }

@@ -10,7 +10,8 @@ export interface Input {
   /** Several sources merge. */
   readonly sources: readonly Source[];
   readonly baseline?: readonly Source[];
-  readonly state?: ViewState;
+  /** Asked once the sources have been read, since it can change while they are. */
+  readonly state: () => ViewState;
 }
 
 export type Topic =
@@ -42,7 +43,6 @@ export class Viewer {
   /** How many questions to the engine are open. */
   pending = 0;
   dark = false;
-  widthCss = 0;
 
   readonly #topics = new EventTarget();
   #loading = new AbortController();
@@ -139,7 +139,7 @@ export class Viewer {
         throw error;
       }
       this.#replaceProfile(profile);
-      if (state) this.set(state);
+      this.set(state());
     });
     this.emit("load");
   }
@@ -195,7 +195,8 @@ export class Viewer {
     const options = {
       zoom: zoomPath(state),
       chart: state.view === "chart",
-      minWidth: 0.5 / Math.max(this.widthCss, 800),
+      // Half a pixel at the widest that the graph can be, so resizing needs no new layout.
+      minWidth: 0.5 / Math.max(innerWidth, 1000),
     };
     this.#searching = new AbortController();
     this.searchProblem = "";

@@ -66,5 +66,9 @@ document.body.append(main);
 acceptDrops(receive);
 acceptPastes(receive);
 // The whole page is the graph's, so its keys work wherever the focus has fallen.
-addEventListener("keydown", (event) => event.target === document.body && shell.takeKey(event));
+addEventListener("keydown", (event) => {
+  if (event.target !== document.body) return;
+  if (event.key.startsWith("Arrow")) shell.graph.scroller.focus();
+  else shell.takeKey(event);
+});
 session.start();

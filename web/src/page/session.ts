@@ -22,7 +22,7 @@ interface Opened {
 }
 
 /** A symbol table has no mark of its own, so it is told from a profile by its usual names. */
-const symbolTableName = /kallsyms|^System\.map/;
+const symbolTableName = /^(kallsyms|System\.map)/;
 
 function sideOfFiles(files: File[]): Side {
   const name = files.length > 1 ? `${files.length} files` : (files[0]?.name ?? "");
@@ -138,11 +138,8 @@ export class Session {
   #fragment(): string {
     const fragment = formatFragment({ ...this.#opened?.link, state: this.#shell.viewer.state });
     // An empty fragment would bring the saved view back.
-    return (
-      fragment ||
-      (this.#savedState && formatFragment({ state: this.#savedState }) && "view=flame") ||
-      ""
-    );
+    const hasSavedView = this.#savedState && formatFragment({ state: this.#savedState });
+    return fragment || (hasSavedView ? "view=flame" : "");
   }
 
   async #openUrls(link: Omit<Fragment, "state">, state: ViewState): Promise<void> {
@@ -168,7 +165,11 @@ export class Session {
     const { viewer, graph } = this.#shell;
     const before = viewer.profile;
     try {
-      await viewer.load({ ...opened.profile, baseline: opened.baseline?.sources, state });
+      await viewer.load({
+        ...opened.profile,
+        baseline: opened.baseline?.sources,
+        state: () => state,
+      });
       graph.scroller.focus({ preventScroll: true });
     } finally {
       // The profile may have been read even though its first view failed.

@@ -58,6 +58,9 @@ function warnings({ ledger, baselineLedger }: Profile, totals: Totals): string[]
   const sentences = [
     ...ledger.hints,
     ledger.cutInputs > 0 && "The input ends inside a line, so it was probably cut short.",
+    totals.comparison &&
+      !totals.baseline.samples &&
+      "No sample of the baseline has this event and passes these filters.",
     baselineGaps && "Part of the baseline was left out: see the ledger.",
     totals.overlappingEvents && "These events can count the same occurrence twice: pick just one.",
     ...totals.unknownLocks.map((lock) => `No lock is named ${lock}, so that filter is ignored.`),

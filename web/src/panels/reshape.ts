@@ -30,7 +30,10 @@ export function reshapeButtons(viewer: Viewer, patternOf: () => string): HTMLEle
   const buttons = reshapings.map(({ key, label, help }) => {
     const apply = () => {
       const pattern = patternOf();
-      if (pattern) toggleItem(viewer, key, pattern, true);
+      if (!pattern) return;
+      // These two are about a function's calls from everywhere, which a zoom would hide.
+      const zoom = key === "focus" || key === "base" ? "" : viewer.state.zoom;
+      viewer.set({ [key]: [...new Set([...viewer.state[key], pattern])], zoom });
     };
     return button(label, apply, { title: help });
   });

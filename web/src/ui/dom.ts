@@ -71,9 +71,12 @@ export function prepareCanvas(
   return context;
 }
 
+export function isInField(event: KeyboardEvent): boolean {
+  return (event.composedPath()[0] as Element).matches("input:not([type=checkbox]), select");
+}
+
 /** The keys that perfold takes have no modifier, and are never taken from a field. */
 export function isPlainKey(event: KeyboardEvent): boolean {
-  const target = event.composedPath()[0] as Element;
   const taken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
-  return !taken && !target.matches("input:not([type=checkbox]), select, textarea");
+  return !taken && !isInField(event);
 }

@@ -4,6 +4,8 @@ import { PerfoldError } from "../web/src/engine/errors.ts";
 import type { Exports, Pointer } from "./exports.ts";
 
 const PAGE_BYTES = 65536;
+/** Each growth costs a garbage collection, while memory costs nothing until it is touched. */
+const SPARE_BYTES = 16 << 20;
 const SCHEMA_ROW_BYTES = 12;
 
 interface Field {
@@ -27,6 +29,7 @@ export class Heap {
   /** Both are made again whenever the memory grows. */
   bytes: Uint8Array<ArrayBuffer>;
   data: DataView;
+  #usedBytes: number;
   readonly #layouts = new Map<string, Layout>();
   /** The bytes behind text that decoding changed, so that a caller can hand that text back. */
   readonly #originals = new Map<string, Uint8Array>();
@@ -46,6 +49,7 @@ export class Heap {
     this.c._initialize();
     this.bytes = new Uint8Array(this.c.memory.buffer);
     this.data = new DataView(this.c.memory.buffer);
+    this.#usedBytes = this.bytes.length;
     this.#readSchema();
   }
 
@@ -69,22 +73,25 @@ export class Heap {
     return this.#layouts.get(struct) as Layout;
   }
 
-  /** New memory, which is never given back: `wishedBytes` if the limit allows, else what is left. */
+  /** New memory, which is never given back: `wishedBytes` if the limit allows, else less. */
   grow(neededBytes: number, wishedBytes = neededBytes): { start: Pointer; size: number } {
-    const start = this.bytes.length;
-    const pagesLeft = Math.floor((this.limitBytes - start) / PAGE_BYTES);
-    const neededPages = Math.ceil(neededBytes / PAGE_BYTES);
-    const wishedPages = Math.min(Math.ceil(wishedBytes / PAGE_BYTES), pagesLeft >> 1);
-    const pages = Math.max(neededPages, wishedPages);
-    if (pages > pagesLeft) throw outOfMemory(`the limit of ${mebibytes(this.limitBytes)}`);
+    const start = this.#usedBytes;
+    const left = this.limitBytes - start;
+    const size = wholePages(Math.max(neededBytes, Math.min(wishedBytes, left / 2)));
+    if (size > left) throw outOfMemory(`the limit of ${mebibytes(this.limitBytes)}`);
+    if (start + size > this.bytes.length) this.#extend(Math.min(size + SPARE_BYTES, left) + start);
+    this.#usedBytes += size;
+    return { start, size };
+  }
+
+  #extend(totalBytes: number): void {
     try {
-      this.c.memory.grow(pages);
+      this.c.memory.grow(Math.floor((totalBytes - this.bytes.length) / PAGE_BYTES));
     } catch {
-      throw outOfMemory(`the ${mebibytes(start)} that this device allows`);
+      throw outOfMemory(`the ${mebibytes(this.bytes.length)} that this device allows`);
     }
     this.bytes = new Uint8Array(this.c.memory.buffer);
     this.data = new DataView(this.c.memory.buffer);
-    return { start, size: pages * PAGE_BYTES };
   }
 
   word(at: Pointer): number {
@@ -169,6 +176,10 @@ export class Heap {
     for (let i = 0; i < column.length; i++) column[i] = read(at + i * stride) as number;
     return column;
   }
+}
+
+function wholePages(bytes: number): number {
+  return Math.ceil(bytes / PAGE_BYTES) * PAGE_BYTES;
 }
 
 function mebibytes(bytes: number): string {

@@ -1,9 +1,10 @@
 export { PerfoldError, readProfile } from "../../build/npm/package/index.js";
 
-/** A stream of `bytes`, cut every `size` bytes. */
+/** A stream of `bytes`, cut every `size` bytes, that refills one buffer. */
 export async function* inChunks(bytes, size) {
+  const buffer = Buffer.alloc(Math.min(size, bytes.length));
   for (let offset = 0; offset < bytes.length; offset += size) {
-    yield bytes.subarray(offset, offset + size);
+    yield buffer.subarray(0, bytes.copy(buffer, 0, offset));
   }
 }
 

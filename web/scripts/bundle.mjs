@@ -5,6 +5,9 @@ import { gzipSync } from "node:zlib";
 import zopfli from "@gfx/zopfli";
 import * as esbuild from "esbuild";
 
+// Zopfli's own handlers would print its whole source for any error in the build.
+process.removeAllListeners("uncaughtException").removeAllListeners("unhandledRejection");
+
 export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 export const readText = (path) => readFileSync(fromRoot(path), "utf8");
 

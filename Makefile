@@ -55,6 +55,9 @@ include $(wildcard core/*/*.mk wasm/*.mk web/*.mk tests/*.mk tests/*/*.mk fuzz/*
 # Each part adds its suites to TEST_TARGETS. They run side by side, and each prints when it ends.
 PASSED := $(TEST_TARGETS:%=build/passed/%)
 
+# Away from a terminal, Node's test runner would print TAP.
+$(TEST_TARGETS): export NODE_OPTIONS += --test-reporter=spec
+
 test: ## Set up and run every test (CASES='DIR...' adds folders of cases)
 	@$(SETUP) build web test
 	@rm -rf build/passed

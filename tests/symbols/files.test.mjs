@@ -182,7 +182,9 @@ test("a FIFO that a program names as its shared debug file is not opened", () =>
   tool("mkfifo", fifo);
   writeFileSync(link, `${fifo}\0${"x".repeat(20)}`);
   tool("objcopy", `--add-section=.gnu_debugaltlink=${link}`, host.path, path);
-  assert.equal(fold(["--inline"], inHost(path)).stdout, "app;host_outer 1\n");
+  const { stdout, stderr } = fold(["--inline"], inHost(path));
+  assert.equal(stdout, "app;host_outer 1\n");
+  assert.match(stderr, /no debug information/);
 });
 
 test("debuginfod is never asked", async () => {

@@ -105,7 +105,7 @@ bool search_files(search_roots roots, pf_slice path, pf_slice build_id, elf_file
     if (files->program && build_id.len == 0) id = build_id_of_elf(files->program);
     if (files->program && !has_build_id(files->program, &id)) {
         elf_end(files->program);
-        *files = (elf_files){.refused_build_id = true};
+        files->program = NULL;
         *problem = SYMBOLS_WRONG_BUILD_ID;
     }
     if (!files->program) files->program = open_cached(roots, &id, "/elf");

@@ -9,7 +9,6 @@
 
 typedef struct {
     Elf *program, *debug; /* either can be NULL */
-    bool refused_build_id;
 } elf_files;
 
 /* Where the files of one machine are looked for. */
@@ -17,8 +16,8 @@ typedef struct {
     root machine, cache;
 } search_roots;
 
-/* `build_id` is hexadecimal, or empty to take whatever is at `path`. If it finds no file, it
- * returns false and sets `*problem`. */
+/* `build_id` is hexadecimal, or empty to take whatever is at `path`. Returns false if it finds
+ * no file. Either way, `*problem` says what was wrong with `path` if that was not used. */
 bool search_files(search_roots roots, pf_slice path, pf_slice build_id, elf_files *files,
                   symbols_problem *problem);
 void elf_files_close(elf_files *files);

@@ -15,7 +15,8 @@ typedef struct {
     size_t site_count;
     elf_files files;
     image code;
-    uint32_t problems[SYMBOLS_PROBLEM_COUNT]; /* the frames that each held back */
+    uint32_t problems[SYMBOLS_PROBLEM_COUNT];  /* the frames that each held back */
+    bool worked_around[SYMBOLS_PROBLEM_COUNT]; /* worth a note even if it held none back */
 } program;
 
 typedef struct {
@@ -77,6 +78,7 @@ static void open_and_place(lookup *state, program *file) {
     symbols_problem problem = SYMBOLS_SEVERAL_BUILDS;
     if (!first->several_builds &&
         search_files(roots, first->file.path, first->build_id, &file->files, &problem)) {
+        file->worked_around[SYMBOLS_WRONG_BUILD_ID] = problem == SYMBOLS_WRONG_BUILD_ID;
         image_init(&file->code, &file->files);
         place_sites(file->sites, file->site_count, &file->code, &state->mappings, &state->evidence);
     } else {
@@ -104,6 +106,7 @@ static void name_site(lookup *state, program *file, call_index *index, const sit
         pf_frame named = at->frame;
         named.symbol = demangle(state->result->arena, symbol);
         rewrite_as(&state->out, at->index, &named);
+        file->worked_around[SYMBOLS_NO_DEBUG_INFO] = state->inline_calls;
     } else {
         file->problems[unknown ? SYMBOLS_NO_SYMBOL : SYMBOLS_NO_DEBUG_INFO]++;
         return;
@@ -128,8 +131,8 @@ static void name_sites(lookup *state, program *file) {
 static void add_notes(lookup *state, const program *file) {
     for (symbols_problem problem = 0; problem < SYMBOLS_PROBLEM_COUNT; problem++) {
         symbols_note note = {problem, file->sites->file.path, file->problems[problem]};
-        bool refused = problem == SYMBOLS_WRONG_BUILD_ID && file->files.refused_build_id;
-        if (note.frames > 0 || refused) vector_push(&state->notes, &note, sizeof note);
+        if (note.frames == 0 && !file->worked_around[problem]) continue;
+        vector_push(&state->notes, &note, sizeof note);
         state->result->left_alone += note.frames;
     }
 }

@@ -103,7 +103,9 @@ test("mkdocs: client-side navigation frees the old graphs and loads the new", as
   const graph = page.locator("perfold-graph[panels]");
   await showGraph(graph);
   await graph.getByText(/samples read/).waitFor();
-  await eventually(() => assert.equal(page.workers().length, 1));
+  // The site's search has a worker too.
+  const ownWorkers = () => page.workers().filter((worker) => worker.url().startsWith("blob:"));
+  await eventually(() => assert.equal(ownWorkers().length, 1));
   await page.goBack();
   await showGraph(page.locator("perfold-graph[search]"));
   assert.equal(site.requests.filter((path) => path.endsWith("perfold-graph.js")).length, 1);

@@ -15,7 +15,7 @@ const MAX_CHUNKS = 3000;
 const flagsOf = (type, names) => names.split(" ").map((name) => [name, { type }]);
 const FLAGS = Object.fromEntries([
   ...flagsOf("boolean", "pid tid kernel jit all addrs no-comm event-frame srcline full-names"),
-  ...flagsOf("boolean", "root-first differential"),
+  ...flagsOf("boolean", "root-first differential strict"),
   ...flagsOf("string", "event-filter weight input-format factor kallsyms"),
   ["locks", { type: "string", short: "L" }],
   ["lock-types", { type: "string", short: "Y" }],
@@ -91,6 +91,7 @@ async function checkCase(path) {
       readPlain(path).toString("latin1"),
       `${path} in chunks of ${size}`,
     );
+    if (flags.strict) assert.deepEqual(profile.ledger.notes, []);
     firstLedger ??= profile.ledger;
     assert.deepEqual(profile.ledger, firstLedger, `the ledger of ${path} in chunks of ${size}`);
   }

@@ -7,7 +7,8 @@ import { messageOf, PerfoldError } from "./errors.ts";
 import { underPolicy } from "./policy.ts";
 
 function unpack(packed: string): Promise<ArrayBuffer> {
-  const gzipped = new Blob([Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0))]);
+  const letters = atob(packed);
+  const gzipped = new Blob([new Uint8Array(letters.length).map((_, i) => letters.charCodeAt(i))]);
   return new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 

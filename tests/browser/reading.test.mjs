@@ -18,6 +18,7 @@ import {
 } from "./example.mjs";
 
 const share = (part, whole = cpuSamples) => part.length / whole.length;
+const functionCount = new Set(cpuSamples.flatMap(({ stack }) => stack.slice(1))).size;
 const FUNCTIONS = "Function table";
 
 pageTest(
@@ -112,6 +113,9 @@ pageTest("the table sorts, counts recursion once, and lists callers and callees"
     "mix_bits",
     percent(through("mix_bits", hashing)),
   ]);
+
+  await tab.click(/Showing 30 of/);
+  assert.equal((await tab.rows(FUNCTIONS)).length, Math.min(120, functionCount));
 
   await tab.click("Table");
   assert.deepEqual(await tab.rows(FUNCTIONS), []);

@@ -195,8 +195,8 @@ export class Viewer {
     const options = {
       zoom: zoomPath(state),
       chart: state.view === "chart",
-      // Half a pixel at the widest that the graph can be, so resizing needs no new layout.
-      minWidth: 0.5 / Math.max(innerWidth, 1000),
+      // A pixel at the widest that the graph can be, so resizing needs no new layout.
+      minWidth: 1 / Math.max(innerWidth, 1000),
     };
     this.#searching = new AbortController();
     this.searchProblem = "";

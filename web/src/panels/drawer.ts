@@ -1,6 +1,6 @@
 import type { Shell } from "../element/shell.ts";
 import { button, h, icon } from "../ui/dom.ts";
-import { withScene } from "./follow.ts";
+import { withSelection } from "./follow.ts";
 import { FunctionTable } from "./functions.ts";
 import { lockTable } from "./locks.ts";
 import { segments } from "./widgets.ts";
@@ -39,7 +39,7 @@ export function drawer(shell: Shell): HTMLElement {
   }
 
   let weight = "";
-  withScene(viewer, ({ state }) => {
+  withSelection(viewer, ({ state }) => {
     const turnedToLocks = state.weight === "lock-wait" && weight !== state.weight;
     weight = state.weight;
     show(open, turnedToLocks ? "locks" : tab);

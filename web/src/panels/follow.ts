@@ -3,8 +3,10 @@ import type { Shell } from "../element/shell.ts";
 import type { Viewer } from "../element/viewer.ts";
 import type { Profile, Query } from "../engine/types.ts";
 
+type Show = (scene: Scene, profile: Profile) => void;
+
 /** Calls `show` now and whenever the graph or the look changes, while there is a graph. */
-export function withScene(viewer: Viewer, show: (scene: Scene, profile: Profile) => void) {
+export function withScene(viewer: Viewer, show: Show): () => void {
   const update = () => {
     if (viewer.scene && viewer.profile) show(viewer.scene, viewer.profile);
   };
@@ -12,6 +14,19 @@ export function withScene(viewer: Viewer, show: (scene: Scene, profile: Profile)
   viewer.on("look", update);
   update();
   return update;
+}
+
+/** Like `withScene`, for what a zoom does not change. A zoom has to be painted within a frame. */
+export function withSelection(viewer: Viewer, show: Show): void {
+  let shown = "";
+  viewer.on("look", () => {
+    shown = "";
+  });
+  withScene(viewer, (scene, profile) => {
+    const selection = JSON.stringify([viewer.edition, { ...scene.state, zoom: "" }]);
+    if (selection !== shown) show(scene, profile);
+    shown = selection;
+  });
 }
 
 /** A wrapper that is hidden unless the element's `panels` attribute asks for `name`. */

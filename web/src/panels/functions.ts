@@ -10,7 +10,8 @@ import { exactPattern } from "./patterns.ts";
 import { reshapeButtons } from "./reshape.ts";
 import { type Column, colorDot, dataTable, refill, rowButton, shareBar } from "./widgets.ts";
 
-const PAGE_ROWS = 100;
+/** Laying out many more rows than this holds up the graph. */
+const PAGE_ROWS = 30;
 const sides = {
   self: { title: "Self", baseline: "baselineSelf" },
   total: { title: "Total", baseline: "baselineTotal" },
@@ -59,7 +60,7 @@ export class FunctionTable {
     );
     const updateRelatives = keepAnswered(
       viewer,
-      (query) => inSight() && [query, viewer.dark, this.#subject()],
+      (query) => inSight() && [query, viewer.dark, this.#subject(), this.#limit],
       (...question) => this.#showRelatives(...question),
     );
     this.update = () => {
@@ -162,6 +163,15 @@ export class FunctionTable {
     ];
   }
 
+  #more(shown: number, count: number): HTMLElement | false {
+    const showMore = () => {
+      this.#limit *= 4;
+      this.update();
+    };
+    const label = `Showing ${formatCount(shown)} of ${formatCount(count)}. Show more`;
+    return count > shown && button(label, showMore, { class: "item" });
+  }
+
   async #showList(profile: Profile, query: Query, scene: Scene): Promise<void> {
     const by = this.#by;
     const names = by === "function" && scene.graph.matched ? scene.state.search : undefined;
@@ -177,13 +187,7 @@ export class FunctionTable {
       ...this.#sideColumns(scene, "self"),
       ...this.#sideColumns(scene, "total"),
     ];
-    const showMore = () => {
-      this.#limit *= 4;
-      this.update();
-    };
-    const moreLabel = `Showing ${formatCount(rows.length)} of ${formatCount(count)}. Show more`;
-    const more = count > rows.length && button(moreLabel, showMore, { class: "item" });
-    refill(this.#list, dataTable(`${title} table`, columns, rows), more);
+    refill(this.#list, dataTable(`${title} table`, columns, rows), this.#more(rows.length, count));
     this.#first = rows[0]?.label;
     this.#markChosen();
   }
@@ -193,8 +197,8 @@ export class FunctionTable {
     if (name === undefined) return refill(this.#relatives);
     const { meter } = scene;
     const table = async (title: string, by: "caller" | "callee") => {
-      const options = { by, names: { name }, sort: "total", limit: PAGE_ROWS } as const;
-      const { rows } = await profile.table(query, options);
+      const options = { by, names: { name }, sort: "total", limit: this.#limit } as const;
+      const { rows, count } = await profile.table(query, options);
       const columns: Column<TableRow>[] = [
         { title, text: true, cell: (row) => this.#nameCell(scene, row) },
         { title: meter.weightTitle, cell: (row) => meter.number(row.total.weight) },
@@ -203,7 +207,7 @@ export class FunctionTable {
           : { title: "Share", cell: (row) => shareCell(meter, row.total.weight) },
       ];
       const none = h("p", { class: "muted" }, `No ${title.toLowerCase()}`);
-      return rows.length > 0 ? dataTable(title, columns, rows) : none;
+      return [count > 0 ? dataTable(title, columns, rows) : none, this.#more(rows.length, count)];
     };
     const tables = [await table("Callers", "caller"), await table("Callees", "callee")];
     const actions = reshapeButtons(this.#viewer, () => exactPattern(name));
@@ -213,6 +217,6 @@ export class FunctionTable {
       h("b", { class: "clip", title: name }, name),
       actions,
     );
-    refill(this.#relatives, head, ...tables);
+    refill(this.#relatives, head, ...tables.flat());
   }
 }

@@ -4,7 +4,7 @@ import { isWait } from "../element/state.ts";
 import type { Ledger, Profile, ProfileEvent, Totals, WaitCounts } from "../engine/types.ts";
 import { button, type Child, fill, h, icon } from "../ui/dom.ts";
 import { countOf, formatBytes, formatCount, formatDuration } from "../ui/format.ts";
-import { withScene } from "./follow.ts";
+import { withSelection } from "./follow.ts";
 import { weightLabels } from "./toolbar.ts";
 import { dataTable, showDialog } from "./widgets.ts";
 
@@ -166,7 +166,7 @@ export function ledgerLine({ viewer, root }: Shell): { line: HTMLElement; notice
   };
   const line = button("", open, { class: "ledger", "aria-haspopup": "dialog" });
   const notices = h("div", { class: "notices" });
-  withScene(viewer, (scene, profile) => {
+  withSelection(viewer, (scene, profile) => {
     const sound = gaps(profile.ledger).length === 0;
     line.classList.toggle("unsound", !sound);
     fill(line, icon(sound ? soundIcon : warningIcon), summary(profile.ledger, scene));

@@ -2,7 +2,7 @@ import { changeSwatch, kindColor, kindColors, nameSwatch } from "../element/colo
 import type { Scene } from "../element/scene.ts";
 import type { Shell } from "../element/shell.ts";
 import { button, fill, h } from "../ui/dom.ts";
-import { withScene } from "./follow.ts";
+import { withScene, withSelection } from "./follow.ts";
 import { checkbox, colorDot } from "./widgets.ts";
 
 const changes: [string, number][] = [
@@ -41,7 +41,7 @@ export function comparisonControls({ viewer, page }: Shell): HTMLElement {
     else viewer.set({ time: baselineTime, "baseline-time": time });
   });
   const element = h("div", { class: "buttons" }, normalize.element, swap);
-  withScene(viewer, ({ graph, state }, { baselineLedger }) => {
+  withSelection(viewer, ({ graph, state }, { baselineLedger }) => {
     element.hidden = !graph.totals.comparison;
     normalize.input.checked = state.normalize;
     swap.hidden = baselineLedger ? !page : !state.time || !state["baseline-time"];

@@ -2,7 +2,7 @@ import { rangeSelection } from "../element/query.ts";
 import type { Viewer } from "../element/viewer.ts";
 import type { Ledger } from "../engine/types.ts";
 import { button, h } from "../ui/dom.ts";
-import { withScene } from "./follow.ts";
+import { withSelection } from "./follow.ts";
 import { formatSeconds } from "./time-grid.ts";
 
 // People read times from the first sample. The state keeps them on perf's clock, as `--time` does.
@@ -42,7 +42,7 @@ export function rangeFields(viewer: Viewer): HTMLElement {
     { title: "Then choose the range to compare with it" },
   );
   let shown: string | undefined;
-  withScene(viewer, ({ state }, { ledger, baselineLedger }) => {
+  withSelection(viewer, ({ state }, { ledger, baselineLedger }) => {
     compare.hidden = !state.time || !!baselineLedger || !!state["baseline-time"];
     from.placeholder = "0";
     to.placeholder = ((ledger.time?.durationNs ?? 0) / 1e9).toFixed(3);

@@ -3,7 +3,7 @@ import type { Shell } from "../element/shell.ts";
 import type { AmountColumns, Ledger, Profile, Query } from "../engine/types.ts";
 import { h } from "../ui/dom.ts";
 import { countOf } from "../ui/format.ts";
-import { keepAnswered, withScene } from "./follow.ts";
+import { keepAnswered, withSelection } from "./follow.ts";
 import { cellAt, formatSeconds, heatMapGrid, type TimeGrid, timelineGrid } from "./time-grid.ts";
 import { AXIS_HEIGHT, paintTime } from "./time-paint.ts";
 import { rangeFields, rangeText } from "./time-range.ts";
@@ -39,7 +39,7 @@ export class Timeline {
     this.controls = h("div", { class: "time-controls" }, rangeFields(viewer), tabs.element);
     this.element = h("div", { class: "timeline" }, this.#canvas, this.#readout);
 
-    withScene(viewer, (_, { ledger }) => {
+    withSelection(viewer, (_, { ledger }) => {
       this.element.hidden = this.controls.hidden = durationOf(ledger) === 0;
       this.#paint();
     });

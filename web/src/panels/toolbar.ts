@@ -7,7 +7,7 @@ import type { Viewer } from "../element/viewer.ts";
 import type { Ledger } from "../engine/types.ts";
 import { button, fill, h } from "../ui/dom.ts";
 import { countOf } from "../ui/format.ts";
-import { withScene } from "./follow.ts";
+import { withSelection } from "./follow.ts";
 import { menu, segments } from "./widgets.ts";
 
 const viewLabels = { flame: "Flame", icicle: "Icicle", inverted: "Inverted", chart: "Chart" };
@@ -76,7 +76,7 @@ function eventOptions({ events }: Ledger, { state, graph }: Scene): HTMLOptionEl
 export function eventPicker(viewer: Viewer): HTMLElement {
   const select = h("select", { "aria-label": "Event", class: "clip" });
   select.onchange = () => viewer.set({ event: select.value });
-  withScene(viewer, (scene, { ledger }) => {
+  withSelection(viewer, (scene, { ledger }) => {
     fill(select, ...eventOptions(ledger, scene));
     select.hidden = select.length === 0 || isWait(scene.state);
   });
@@ -90,7 +90,7 @@ export function weightPicker(viewer: Viewer): HTMLElement {
     const noLocks = weight !== "lock-wait" && { lock: [], "lock-type": [], "lock-caller": [] };
     viewer.set({ weight, ...noLocks });
   };
-  withScene(viewer, ({ state }, { ledger }) => {
+  withSelection(viewer, ({ state }, { ledger }) => {
     const offered = weights.filter((w) => w === state.weight || ledger.weights.includes(w));
     fill(select, ...offered.map((value) => h("option", { value }, weightLabels[value])));
     select.value = state.weight;

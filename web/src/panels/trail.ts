@@ -3,7 +3,7 @@ import type { ListKey, ViewState } from "../element/state.ts";
 import type { Viewer } from "../element/viewer.ts";
 import type { Profile } from "../engine/types.ts";
 import { button, closeIcon, h, iconButton } from "../ui/dom.ts";
-import { withScene } from "./follow.ts";
+import { withScene, withSelection } from "./follow.ts";
 import { describePattern } from "./patterns.ts";
 import { idLabel, pickers } from "./pickers.ts";
 import { toggleItem } from "./reshape.ts";
@@ -66,7 +66,7 @@ export function chips(viewer: Viewer): HTMLElement {
       refill(element, ...listChips(viewer), ...otherChips(viewer, viewer.profile));
   };
   viewer.on("state", update);
-  withScene(viewer, update);
+  withSelection(viewer, update);
   return element;
 }
 

@@ -87,6 +87,7 @@ export function dropToFirstPaint(profile) {
 /** The median time from the input that `act` makes until `answer`, a field of the clock. */
 async function latency(page, act, answer = "painted") {
   const times = [];
+  await page.evaluate(untilIdle);
   for (let i = 0; i < ACTIONS; i++) {
     await page.evaluate(() => Object.assign(clock, { painted: 0, handled: 0 }));
     await act(i);

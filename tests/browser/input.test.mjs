@@ -103,7 +103,7 @@ pageTest("each bad file has its own message, and the open profile stays", async 
     ["letter.txt", "Dear reader,\nthis is no profile.\n", /not a profile|no profile/],
     ["empty.txt", "", /empty/],
     ["cut.gz", readFileSync(EXAMPLE).subarray(0, 9000), /cut|ends|stops/],
-    ["long.txt", `${SMALL}main;${"x".repeat(2 ** 20)} 1\n`, /1 MiB/],
+    ["long.txt", `${exampleText}${"x".repeat(2 ** 20 + 1)}\n`, /1 MiB/],
   ];
   for (const [name, content, message] of failures) {
     await tab.drop(tempFile(name, content));

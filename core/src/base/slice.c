@@ -28,7 +28,9 @@ bool pfi_slice_skip_past(pf_slice *text, pf_slice label) {
 
 bool pfi_slice_starts_with_any(pf_slice text, const pf_slice *prefixes, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (slice_starts_with(text, prefixes[i])) return true;
+        if (text.len > 0 && text.ptr[0] == prefixes[i].ptr[0] &&
+            slice_starts_with(text, prefixes[i]))
+            return true;
     return false;
 }
 

@@ -133,6 +133,7 @@ static inline pf_slice slice_take_word(pf_slice *text) {
 
 /* Removes everything up to the end of the first `label`, if there is one. */
 bool pfi_slice_skip_past(pf_slice *text, pf_slice label);
+/* No prefix may be empty. */
 bool pfi_slice_starts_with_any(pf_slice text, const pf_slice *prefixes, size_t count);
 
 /* Removes and returns the text up to `separator`, which goes too, or all of it. */

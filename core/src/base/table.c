@@ -40,10 +40,10 @@ static void place(table_slot *slots, uint32_t slot_count, table_slot slot) {
     slots[at] = slot;
 }
 
-/* Makes room for one more item, with at least half of the slots free. */
+/* Makes room for one more item, with enough slots free to keep probes short. */
 static bool reserve_item(item_table *table) {
     if (!pfi_list_reserve(&table->items, 1)) return false;
-    if (table_count(table) < table->slot_count / 2) return true;
+    if (table->slots_used < table->slot_count / 8 * 5) return true;
     uint32_t slot_count = table->slot_count ? 2 * table->slot_count : 16;
     table_slot *slots = TAKE_ZEROED(table->items.workspace, table_slot, slot_count);
     if (!slots) return false;
@@ -55,6 +55,7 @@ static bool reserve_item(item_table *table) {
 }
 
 static uint32_t add_reserved_item(item_table *table, uint32_t hash) {
+    table->slots_used++;
     place(table->slots, table->slot_count, (table_slot){hash, ++table->items.count});
     return table_count(table) - 1;
 }
@@ -102,10 +103,23 @@ uint32_t pfi_table_intern(item_table *table, const void *key) {
     return index;
 }
 
+uint32_t pfi_table_intern_in_group(item_table *table, const void *key, uint32_t *first) {
+    if (*first != 0) {
+        bool is_first = has_key(table_at(table, *first - 1), (pf_slice){key, table->key_size});
+        return is_first ? *first - 1 : pfi_table_intern(table, key);
+    }
+    void *item = pfi_list_push(&table->items);
+    if (!item) return PF_NONE;
+    memcpy(memset(item, 0, table->items.item_size), key, table->key_size);
+    *first = table_count(table);
+    return *first - 1;
+}
+
 void pfi_table_remove(item_table *table, uint32_t index) {
     void *removed = table_at(table, index);
     table_slot *freed = find_key(table, removed);
     freed->number = 0;
+    table->slots_used--;
     /* The slots that follow may have been pushed past the freed one, so place them again. */
     uint32_t mask = table->slot_count - 1;
     for (uint32_t at = (uint32_t)(freed - table->slots) + 1; table->slots[at & mask].number != 0;
@@ -121,8 +135,8 @@ void pfi_table_remove(item_table *table, uint32_t index) {
 }
 
 void pfi_table_clear(item_table *table) {
-    if (table_count(table) > 0) memset(table->slots, 0, table->slot_count * sizeof *table->slots);
-    table->items.count = 0;
+    if (table->slots_used > 0) memset(table->slots, 0, table->slot_count * sizeof *table->slots);
+    table->items.count = table->slots_used = 0;
 }
 
 blob_table pfi_blobs_of(pf_workspace *workspace, hash_key key) {

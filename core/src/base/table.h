@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     item_list items;
     table_slot *slots;
-    uint32_t slot_count, key_size;
+    uint32_t slot_count, slots_used, key_size;
     hash_key key;
 } item_table;
 
@@ -48,6 +48,9 @@ item_table pfi_table_of(pf_workspace *workspace, hash_key key, size_t item_size,
 uint32_t pfi_table_find(const item_table *table, const void *key);
 /* The same, but a missing item is added, zeroed after its key. */
 uint32_t pfi_table_intern(item_table *table, const void *key);
+/* The same, for keys that fall into many small groups. `*first` is the group's own, starts as 0,
+ * and spares the group's first key any hashing. pfi_table_find does not know that key. */
+uint32_t pfi_table_intern_in_group(item_table *table, const void *key, uint32_t *first);
 /* The last item takes the removed one's index. */
 void pfi_table_remove(item_table *table, uint32_t index);
 void pfi_table_clear(item_table *table);

@@ -47,7 +47,7 @@ pf_status pfi_import_frame(importer *import, raw_frame frame) {
     if (!translate_string(import, &frame.symbol) || !translate_string(import, &frame.dso) ||
         !translate_string(import, &frame.srcline) || frame.flags > ALL_FRAME_FLAGS)
         return PF_ERR_SAVED_CORRUPT;
-    return remember(import, PART_FRAMES, pfi_table_intern(&import->to->frames, &frame));
+    return remember(import, PART_FRAMES, store_raw_frame(import->to, &frame));
 }
 
 pf_status pfi_import_translated_stack(importer *import, stack_frames stack) {

@@ -12,23 +12,9 @@ bool pfi_model_has_delta_times(const model *m) {
            seen->backward_steps > 0 && seen->backward_steps >= seen->timed_samples / 8;
 }
 
-static uint32_t hints_of(const model *m) {
-    double frames = 0, unknown_frames = 0;
-    bool has_script_samples = false, has_chain = false;
-    for (uint32_t i = 0; i < table_count(&m->cells); i++) {
-        const cell *counted = model_cell(m, i);
-        if (counted->key.measure != MEASURE_PERIOD ||
-            model_event(m, counted->key.event)->source >= EVENT_FOLDED)
-            continue;
-        const blob *stack = blobs_at(&m->stacks, counted->key.stack);
-        uint32_t depth = model_stack(m, counted->key.stack).depth;
-        has_script_samples = true;
-        has_chain |= depth > 1;
-        frames += (double)counted->samples * depth;
-        unknown_frames += (double)counted->samples * stack->extra;
-    }
-    return (has_script_samples && !has_chain ? PF_HINT_NO_CALL_CHAINS : 0u) |
-           (2 * unknown_frames > frames ? PF_HINT_UNKNOWN_FRAMES : 0u);
+static uint32_t hints_of(const frame_counts *seen) {
+    return (seen->has_samples && !seen->has_chains ? PF_HINT_NO_CALL_CHAINS : 0u) |
+           (seen->unknown_frames > seen->frames / 2 ? PF_HINT_UNKNOWN_FRAMES : 0u);
 }
 
 pf_ledger pf_profile_ledger(const pf_profile *profile) {
@@ -37,7 +23,7 @@ pf_ledger pf_profile_ledger(const pf_profile *profile) {
     if (model_off_cpu_measure(m) == MEASURE_OFF_CPU_TIME)
         ledger.off_cpu_waits = (pf_wait_counts){.paired = m->evidence.off_cpu_time_samples,
                                                 .weight_ns = m->evidence.off_cpu_time_ns};
-    ledger.hints = hints_of(m);
+    ledger.hints = hints_of(&m->frame_counts);
     ledger.delta_times = pfi_model_has_delta_times(m);
     return ledger;
 }

@@ -132,16 +132,24 @@ typedef struct {
     uint64_t off_cpu_time_samples, off_cpu_time_ns;
 } evidence;
 
+/* Of perf's own samples. */
+typedef struct {
+    uint64_t frames, unknown_frames;
+    bool has_samples, has_chains;
+} frame_counts;
+
 typedef struct {
     pf_workspace *workspace;
     uint32_t keep;
-    blob_table strings;
-    blob_table stacks; /* arrays of frame indexes, leaf first; `extra` counts the unknown ones */
+    blob_table strings; /* `extra` leads to the first frame with that symbol */
+    blob_table stacks;  /* arrays of frame indexes, leaf first; `extra` counts the unknown ones */
     item_table frames, tasks, events, locks, cells, mappings;
     item_list rows;   /* in the order in which they were completed, which is not quite by time */
     pf_ledger ledger; /* but for the fields that pf_profile_ledger derives */
     evidence evidence;
+    frame_counts frame_counts;
     note_list notes;
+    uint32_t recent_dso, recent_dso_flags;
 } model;
 
 const model *pfi_profile_model(const pf_profile *profile);

@@ -37,21 +37,32 @@ static bool keeps_address(const model *m, const parsed_frame *frame) {
            (frame->symbol.len == 0 && (m->keep & PF_KEEP_UNKNOWN_ADDRESSES));
 }
 
+/* Neighbouring frames are mostly of one dso. */
+static bool store_dso(model *m, pf_slice dso) {
+    if (slice_equals(dso, model_string(m, m->recent_dso))) return true;
+    uint32_t index = store_string(m, dso);
+    if (index == PF_NONE) return false;
+    m->recent_dso = index;
+    m->recent_dso_flags = pfi_dso_flags(dso);
+    return true;
+}
+
 uint32_t pfi_store_frame(model *m, const parsed_frame *frame, uint32_t flags) {
+    uint32_t symbol = store_string(m, frame->symbol);
+    if (symbol == PF_NONE || !store_dso(m, frame->dso)) return PF_NONE;
     raw_frame raw = {
         .address = keeps_address(m, frame) ? frame->address : 0,
         .offset = m->keep & PF_KEEP_LOCATIONS ? frame->offset : 0,
-        .symbol = store_string(m, frame->symbol),
-        .dso = store_string(m, frame->dso),
-        .flags = flags | pfi_dso_flags(frame->dso) | (frame->has_address ? FRAME_HAS_ADDRESS : 0u) |
+        .symbol = symbol,
+        .dso = m->recent_dso,
+        .flags = flags | m->recent_dso_flags | (frame->has_address ? FRAME_HAS_ADDRESS : 0u) |
                  (frame->has_symbol ? FRAME_HAS_SYMBOL : 0u) |
                  (frame->has_offset ? FRAME_HAS_OFFSET : 0u) |
                  (frame->has_dso ? FRAME_HAS_DSO : 0u) | (frame->inlined ? FRAME_INLINED : 0u),
         .pid = PF_NO_ID,
         .vm = PF_NO_ID,
     };
-    return raw.symbol == PF_NONE || raw.dso == PF_NONE ? PF_NONE
-                                                       : pfi_table_intern(&m->frames, &raw);
+    return store_raw_frame(m, &raw);
 }
 
 uint32_t pfi_store_verbatim_frame(model *m, pf_slice name) {
@@ -59,7 +70,7 @@ uint32_t pfi_store_verbatim_frame(model *m, pf_slice name) {
                      .flags = FRAME_VERBATIM | FRAME_HAS_SYMBOL,
                      .pid = PF_NO_ID,
                      .vm = PF_NO_ID};
-    return raw.symbol == PF_NONE ? PF_NONE : pfi_table_intern(&m->frames, &raw);
+    return raw.symbol == PF_NONE ? PF_NONE : store_raw_frame(m, &raw);
 }
 
 static bool is_unknown(const raw_frame *frame) {
@@ -150,6 +161,19 @@ void pfi_widen_time_range(pf_ledger *ledger, uint64_t time_ns) {
         ledger->last_time_ns = time_ns;
 }
 
+static void count_for_event(model *m, const cell_key *key, uint64_t samples) {
+    event *counted = model_event(m, key->event);
+    counted->samples += samples;
+    if (counted->source >= EVENT_FOLDED) return;
+    uint32_t depth = model_stack(m, key->stack).depth;
+    frame_counts *seen = &m->frame_counts;
+    /* Only a saved profile can claim enough samples to wrap these, and they only choose a hint. */
+    seen->frames += samples * depth;
+    seen->unknown_frames += samples * blobs_at(&m->stacks, key->stack)->extra;
+    seen->has_samples = true;
+    seen->has_chains |= depth > 1;
+}
+
 pf_status pfi_count_in_cell(model *m, uint32_t cell_index, tally amount) {
     cell *counted = model_cell(m, cell_index);
     totals sums = totals_of(m, &counted->key);
@@ -168,8 +192,7 @@ pf_status pfi_count_in_cell(model *m, uint32_t cell_index, tally amount) {
     counted->samples += amount.samples;
     counted->weight += amount.weight;
     if (amount.max_weight > counted->max_weight) counted->max_weight = amount.max_weight;
-    if (counted->key.measure == MEASURE_PERIOD)
-        model_event(m, counted->key.event)->samples += amount.samples;
+    if (counted->key.measure == MEASURE_PERIOD) count_for_event(m, &counted->key, amount.samples);
     pfi_widen_time_range(&m->ledger, amount.time_ns);
     return PF_OK;
 }

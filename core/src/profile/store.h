@@ -29,6 +29,12 @@ static inline uint32_t store_string(model *m, pf_slice text) {
     return text.len == 0 ? EMPTY_STRING : pfi_blobs_intern(&m->strings, text);
 }
 
+/* Most symbols have one frame. */
+static inline uint32_t store_raw_frame(model *m, const raw_frame *frame) {
+    return pfi_table_intern_in_group(&m->frames, frame,
+                                     &blobs_at(&m->strings, frame->symbol)->extra);
+}
+
 uint32_t pfi_store_stack(model *m, const uint32_t *frames, size_t depth);
 
 /* `flags` are added to those that follow from the frame. */

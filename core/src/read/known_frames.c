@@ -2,20 +2,15 @@
  * them from the caches, and leaves the first line that it does not know to be parsed. */
 #include "read/reader.h"
 
-/* Where chains seldom repeat, looking for them only costs. Each miss spends credit and each hit
- * earns more; with none left, the next PAUSED_SAMPLES chains are not looked for. */
-#define CREDIT_FOR_HIT 2
-#define MAX_DEBT 2048
-#define PAUSED_SAMPLES 32768u
-
 static void take_lines(pf_profile *p, pf_slice *input) {
     open_sample *sample = &p->input.sample;
     size_t room = p->frames.capacity / sizeof(uint32_t);
     if (room > PF_MAX_STACK_FRAMES) room = PF_MAX_STACK_FRAMES;
-    if (room <= sample->depth) return;
+    if (room <= sample->depth || cache_rests(&p->lines)) return;
     size_t count = p->kernel.take_known_lines(
         &p->lines, sample->dialect, input, sample_frames(p) + sample->depth, room - sample->depth);
     if (count == 0) return;
+    cache_count_hits(&p->lines, count);
     sample->depth += (uint32_t)count;
     sample->expects_srcline = sample->last_line_is_frame = true;
     p->input.state = IN_CHAIN;
@@ -28,19 +23,11 @@ static bool looks_for_chain(pf_profile *p) {
         sample->dialect != DIALECT_FRAME || p->options.no_caches ||
         (p->model.keep & PF_KEEP_LOCATIONS))
         return false;
-    if (p->chain_pause == 0) return true;
-    p->chain_pause--;
-    return false;
-}
-
-static void count_miss(pf_profile *p) {
-    if (++p->chain_debt < MAX_DEBT) return;
-    p->chain_debt = MAX_DEBT / 2;
-    p->chain_pause = PAUSED_SAMPLES;
+    return !cache_rests(&p->chains);
 }
 
 static void take_chain(pf_profile *p, pf_slice *input, size_t length, uint32_t stack) {
-    p->chain_debt -= p->chain_debt < CREDIT_FOR_HIT ? p->chain_debt : CREDIT_FOR_HIT;
+    cache_count_hits(&p->chains, 1);
     p->input.line += model_stack(&p->model, stack).depth;
     p->input.state = IN_CHAIN;
     pfi_set_stack(p, stack);
@@ -66,7 +53,7 @@ pf_status pfi_read_known_frames(pf_profile *p, pf_slice *input) {
         take_chain(p, input, length, stack);
         return PF_OK;
     }
-    count_miss(p);
+    cache_count_miss(&p->chains);
     take_lines(p, input);
     /* A chain is remembered once each of its lines is known to be a frame and nothing else. */
     if (!fits || input->ptr != text + length) return PF_OK;

@@ -149,7 +149,7 @@ static uint32_t store_replacement(model *m, const pf_frame *frame, uint32_t repl
         .vm = frame->vm,
     };
     if (raw.symbol == PF_NONE || raw.dso == PF_NONE || raw.srcline == PF_NONE) return PF_NONE;
-    return pfi_table_intern(&m->frames, &raw);
+    return store_raw_frame(m, &raw);
 }
 
 static pf_status import_replaced_stack(pf_profile *p, const model *from, stack_frames stack,

@@ -31,7 +31,10 @@ static pf_status open_chain(pf_profile *p, pf_slice line) {
 /* The cache is keyed by the line as it is in the input, with its carriage return. */
 static bool remember_frame(pf_profile *p, pf_slice line, uint32_t frame) {
     pf_slice raw = p->raw_line;
-    if (p->options.no_caches || raw.ptr != line.ptr || p->input.splice != NO_SPLICE) return true;
+    if (p->options.no_caches || p->lines.pause > 0 || raw.ptr != line.ptr ||
+        p->input.splice != NO_SPLICE)
+        return true;
+    cache_count_miss(&p->lines);
     return cache_add_line(&p->lines, p->model.workspace, raw, p->input.sample.dialect, frame);
 }
 

@@ -140,12 +140,13 @@ static pf_status read_usual_line(pf_profile *p, pf_slice line, size_t readable, 
         input->state == MAYBE_HEADER)
         return PF_OK;
     if (line.len == 0) {
-        *was_read = in_sample(p);
+        *was_read = input->state == IN_CHAIN;
         return *was_read ? pfi_end_sample(p) : PF_OK;
     }
     line.len -= slice_span_back(line, is_carriage_return);
     /* The label of a warning ends in a colon. */
-    if (line.len == 0 || line.len >= PF_MAX_LINE_BYTES / 2 || line.ptr[line.len - 1] == ':')
+    if (line.len == 0 || line.ptr[0] == '\t' || line.len >= PF_MAX_LINE_BYTES / 2 ||
+        line.ptr[line.len - 1] == ':')
         return PF_OK;
     return pfi_read_known_header(p, line, readable, was_read);
 }

@@ -140,7 +140,7 @@ struct pf_profile {
 
     scan_kernel kernel;
     text_cache lines, chains;
-    uint32_t chain_debt, chain_pause;
+
     known_headers *known_headers;
     uint32_t headers_parsed;
     uint32_t recent_cells[RECENT_CELLS]; /* guesses, by a hash of the key */

@@ -28,7 +28,7 @@ static uint32_t with_srcline(model *m, uint32_t frame, uint32_t srcline, bool in
     changed.srcline = srcline;
     /* "(inlined)" takes the dso's place, wherever it is printed. */
     if (inlined) changed.flags |= FRAME_INLINED | FRAME_HAS_DSO;
-    return pfi_table_intern(&m->frames, &changed);
+    return store_raw_frame(m, &changed);
 }
 
 pf_status pfi_add_srcline(pf_profile *p, const parsed_srcline *srcline) {
@@ -93,7 +93,7 @@ static pf_status locate_frames(pf_profile *p) {
         located.pid = who->pid != PF_NO_ID ? who->pid : who->tid;
         located.vm = who->vm;
         if (who->guest) located.flags |= FRAME_GUEST;
-        uint32_t index = pfi_table_intern(&m->frames, &located);
+        uint32_t index = store_raw_frame(m, &located);
         if (index == PF_NONE) return PF_NEED_MEMORY;
         sample_frames(p)[i] = index;
     }

@@ -30,7 +30,30 @@ typedef struct {
     uint32_t mask, count;
     text_page *first_page, *page;
     size_t page_used, text_bytes;
+    uint32_t debt, pause; /* see cache_count_miss */
 } text_cache;
+
+/* Where text seldom repeats, a cache only costs. Each miss adds to a debt and each hit pays some of
+ * it off. With too much debt, the next lookups are left out. */
+#define CACHE_MAX_DEBT 2048u
+#define CACHE_PAUSE 32768u
+
+static inline void cache_count_hits(text_cache *cache, size_t hits) {
+    cache->debt = cache->debt > 2 * hits ? cache->debt - 2 * (uint32_t)hits : 0;
+}
+
+static inline void cache_count_miss(text_cache *cache) {
+    if (++cache->debt < CACHE_MAX_DEBT) return;
+    cache->debt = CACHE_MAX_DEBT / 2;
+    cache->pause = CACHE_PAUSE;
+}
+
+/* Whether to leave this lookup out. */
+static inline bool cache_rests(text_cache *cache) {
+    if (cache->pause == 0) return false;
+    cache->pause--;
+    return true;
+}
 
 static inline bool cache_holds_length(size_t length) {
     return length - CACHE_MIN_TEXT <= CACHE_MAX_TEXT - CACHE_MIN_TEXT;

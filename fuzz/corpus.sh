@@ -17,14 +17,18 @@ sample() {
     find "$work/corpus/$1" -type f ! -name '[01]*' -delete
 }
 
-# Adds the regressions and the start of every case, so that a new line variant is fuzzed at once.
-seed() {
-    local folder=$work/corpus/$1 input
-    unpack "$1"
-    for input in corpus/fuzz/"$1"/*; do cp "$input" "$folder"; done
+# The start of every case is a seed, so that a new line variant is fuzzed at once.
+cut_cases() {
+    local input
+    mkdir -p "$work/cases"
     for input in corpus/*/*/input.txt*; do
-        head -c "$MAX_INPUT_BYTES" <(gzip -cdf "$input") >"$folder/${input//\//-}"
+        head -c "$MAX_INPUT_BYTES" <(gzip -cdf "$input") >"$work/cases/${input//\//-}"
     done
+}
+
+seed() {
+    unpack "$1"
+    cp "$work"/cases/* corpus/fuzz/"$1"/* "$work/corpus/$1"
 }
 
 # Keeps the smallest inputs that between them reach every edge.
@@ -42,4 +46,5 @@ pack() {
         -C "$work/corpus/$1" . | xz -9 >"corpus/fuzz/$1.tar.xz"
 }
 
+if [ "$1" = seed ]; then cut_cases; fi
 for_each_target "$1"

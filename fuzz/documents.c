@@ -1,5 +1,7 @@
 #include "documents.h"
 
+#include "support/varint.h"
+
 #ifdef NO_DOCUMENT_PARSERS
 
 void check_svg(pf_slice document, bool has_script) {
@@ -94,17 +96,6 @@ typedef struct {
     uint64_t number;
     pf_slice bytes;
 } proto_field;
-
-static uint64_t take_varint(pf_slice *bytes) {
-    uint64_t value = 0;
-    for (unsigned shift = 0;; shift += 7) {
-        CHECK(bytes->len > 0 && shift < 64);
-        uint8_t byte = bytes->ptr[0];
-        *bytes = slice_from(*bytes, 1);
-        value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80) return value;
-    }
-}
 
 static proto_field take_field(pf_slice *message) {
     uint64_t tag = take_varint(message);

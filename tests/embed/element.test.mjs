@@ -74,6 +74,20 @@ test("load() fires perfold-load or perfold-error, and a failure leaves it usable
   await eventually(() => assert.equal(page.workers().length, 1));
 });
 
+test("cancelling an endless baseline leaves the element usable", async (t) => {
+  const { page, graph } = await openHost(t, GRAPH);
+  await reaches(graph, "ready");
+  await graph.evaluate((element) => {
+    const lines = new TextEncoder().encode("a;b 1\n".repeat(1000));
+    const baseline = new ReadableStream({ pull: (queue) => queue.enqueue(lines) });
+    element.load("a 1", { baseline }).catch(() => {});
+  });
+  await graph.getByText(/^Read \d/).waitFor();
+  await graph.getByRole("button", { name: "Cancel" }).click();
+  await eventually(() => assert.equal(page.workers().length, 1));
+  assert.equal(await foldedOf(graph), FOLDED);
+});
+
 test("perf's text can be inline, indented with the markup around it", async (t) => {
   const script = `<script type="text/plain">\n${PROFILE.replace(/^/gm, "    ")}</script>`;
   const { graph } = await openHost(t, `<perfold-graph>${script}</perfold-graph>`);

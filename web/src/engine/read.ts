@@ -77,33 +77,34 @@ function locate(thrown: unknown, { name }: Input, line: number): PerfoldError {
 export class ProgressMeter {
   doneBytes = 0;
   #reportedAt = performance.now();
+  #failure: PerfoldError | undefined;
 
   constructor(readonly host: Host) {}
 
-  async tick(): Promise<void> {
+  /** Does not wait for a busy page to answer: a cancellation is thrown by a later tick. */
+  tick(): void {
+    if (this.#failure) throw this.#failure;
     if (performance.now() - this.#reportedAt < REPORT_INTERVAL_MS) return;
-    await this.host.progress(this.doneBytes);
     this.#reportedAt = performance.now();
+    this.host.progress(this.doneBytes)?.catch((error: unknown) => {
+      this.#failure = toPerfoldError(error);
+    });
   }
 }
 
 async function readInput(reader: Reader, input: Input, meter: ProgressMeter): Promise<void> {
   const before = reader.counts;
-  const gaveNoSample = () => reader.counts.samples === before.samples;
   try {
     for await (const text of await textOf(input, reader, meter)) {
       reader.feed(text);
-      await meter.tick();
+      meter.tick();
     }
     reader.finish();
   } catch (error) {
-    // A binary file fails as a line that is too long.
-    const isBinary = gaveNoSample() && reader.counts.errorLine > 0 && reader.counts.formats === 0;
-    throw isBinary
-      ? locate(notAProfile(), input, 0)
-      : locate(error, input, reader.counts.errorLine);
+    throw locate(error, input, reader.counts.errorLine);
   }
-  if (gaveNoSample() && reader.counts.unparsedLines > before.unparsedLines) {
+  const { samples, unparsedLines } = reader.counts;
+  if (samples === before.samples && unparsedLines > before.unparsedLines) {
     throw locate(notAProfile(), input, 0);
   }
 }

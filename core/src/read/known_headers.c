@@ -5,7 +5,7 @@
  *     server  4121 [002]   812.004417:    1001001 cpu-clock: PAYLOAD
  *     '------ prefix -----'          '-------- tail -------'
  */
-#include "read/reader.h"
+#include "read/known.h"
 
 #define PREFIX_SLOTS 1024u
 #define TAIL_SLOTS 256u
@@ -109,34 +109,49 @@ static const known_tail *find_tail(const pf_profile *p, const uint8_t *tail) {
     return same ? known : NULL;
 }
 
-pf_status pfi_read_known_header(pf_profile *p, pf_slice line, size_t readable, bool *was_known) {
+bool pfi_match_header(const pf_profile *p, pf_slice line, size_t readable, known_header *known) {
+    /* The label of a warning ends in a colon. */
+    if (!p->known_headers || readable < 2 * BLOCK_BYTES || line.len - 1 >= PF_MAX_LINE_BYTES ||
+        line.ptr[0] == '\t' || line.ptr[line.len - 1] == ':' || line.ptr[line.len - 1] == '\r')
+        return false;
     time_span time;
-    if (!p->known_headers || readable < 2 * BLOCK_BYTES) return PF_OK;
     const known_prefix *prefix = find_prefix(p, line.ptr, &time);
-    if (!prefix) return PF_OK;
+    if (!prefix) return false;
     /* Neither part holds a newline, so what matches them is all in this line. */
-    pf_slice after_time = slice_from(line, time.colon + 1);
-    const known_tail *tail = find_tail(p, after_time.ptr);
-    if (!tail || (tail->has_narrow_period && prefix->tid == PF_NO_ID)) return PF_OK;
-    pf_slice rest = slice_from(after_time, tail->length + 1u);
-    if (!tail->is_tracepoint && slice_starts_with(rest, SLICE(" 0x"))) return PF_OK;
+    size_t tail_start = time.colon + 1;
+    const known_tail *tail = find_tail(p, line.ptr + tail_start);
+    if (!tail || (tail->has_narrow_period && prefix->tid == PF_NO_ID)) return false;
+    if (!tail->is_tracepoint &&
+        slice_starts_with(slice_from(line, tail_start + tail->length), SLICE(": 0x")))
+        return false;
 
-    *was_known = true;
-    RETURN_UNLESS_OK(pfi_end_sample(p));
     size_t decimals = time.colon - time.dot - 1,
            period_digits = (size_t)(tail->period_end - tail->period_start);
+    known->time_ns = value_of_digits(line.ptr + time.dot, time.dot - time.start) * NS_PER_SECOND +
+                     value_of_digits(line.ptr + time.colon, decimals) * (decimals == 9 ? 1 : 1000);
+    known->has_period = period_digits > 0;
+    known->period = known->has_period
+                        ? value_of_digits(line.ptr + tail_start + tail->period_end, period_digits)
+                        : 1;
+    known->task = prefix->task;
+    known->tid = prefix->tid;
+    known->event = tail->event;
+    known->event_start = (uint8_t)(tail_start + tail->event_start);
+    known->event_end = (uint8_t)(tail_start + tail->length);
+    return true;
+}
+
+pf_status pfi_open_known_header(pf_profile *p, pf_slice line, const known_header *known) {
     header_body body = {
-        .time_ns = value_of_digits(line.ptr + time.dot, time.dot - time.start) * NS_PER_SECOND +
-                   value_of_digits(line.ptr + time.colon, decimals) * (decimals == 9 ? 1 : 1000),
-        .period = period_digits > 0
-                      ? value_of_digits(after_time.ptr + tail->period_end, period_digits)
-                      : 1,
-        .has_period = period_digits > 0,
-        .event = slice_between(after_time, tail->event_start, tail->length),
-        .rest = rest,
+        .time_ns = known->time_ns,
+        .period = known->period,
+        .has_period = known->has_period,
+        .event = slice_between(line, known->event_start, known->event_end),
+        .rest = slice_from(line, known->event_end + 1u),
     };
-    RETURN_UNLESS_OK(pfi_open_sample(p, &body, prefix->task, prefix->tid));
-    p->input.sample.event = tail->event;
+    RETURN_UNLESS_OK(pfi_end_sample(p));
+    RETURN_UNLESS_OK(pfi_open_sample(p, &body, known->task, known->tid));
+    p->input.sample.event = known->event;
     return PF_OK;
 }
 

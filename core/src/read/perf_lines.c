@@ -1,5 +1,5 @@
 /* Acts on each line of perf's output. */
-#include "read/reader.h"
+#include "read/known.h"
 
 static uint64_t line_number(const pf_profile *p) {
     return p->input.line + 1;
@@ -28,16 +28,6 @@ static pf_status open_chain(pf_profile *p, pf_slice line) {
     return PF_OK;
 }
 
-/* The cache is keyed by the line as it is in the input, with its carriage return. */
-static bool remember_frame(pf_profile *p, pf_slice line, uint32_t frame) {
-    pf_slice raw = p->raw_line;
-    if (p->options.no_caches || p->lines.pause > 0 || raw.ptr != line.ptr ||
-        p->input.splice != NO_SPLICE)
-        return true;
-    cache_count_miss(&p->lines);
-    return cache_add_line(&p->lines, p->model.workspace, raw, p->input.sample.dialect, frame);
-}
-
 static pf_status read_frame(pf_profile *p, pf_slice line, const parsed_frame *frame,
                             frame_fit fit) {
     RETURN_UNLESS_OK(open_chain(p, line));
@@ -50,7 +40,7 @@ static pf_status read_frame(pf_profile *p, pf_slice line, const parsed_frame *fr
     }
     uint32_t index = pfi_store_frame(&p->model, frame, 0);
     bool same_everywhere = fit == FRAME_EXACT || fit == FRAME_LOOSE;
-    if (index == PF_NONE || (same_everywhere && !remember_frame(p, line, index)))
+    if (index == PF_NONE || (same_everywhere && !pfi_remember_frame(p, line, index)))
         return PF_NEED_MEMORY;
     RETURN_UNLESS_OK(pfi_push_frame(p, index));
     if (fit == FRAME_OLD_INLINE && sample->depth > 1) {

@@ -1,6 +1,6 @@
 /* Cuts the input into lines, and hands each to the reader of the input's format. */
 #include "profile/saved.h"
-#include "read/reader.h"
+#include "read/known.h"
 
 #define MAX_FACTOR 1e18
 
@@ -133,39 +133,43 @@ static pf_status continue_partial_line(pf_profile *p, pf_slice *input) {
     return PF_OK;
 }
 
-/* The two lines of a record that its frames leave: the blank one, and a header like others. */
-static pf_status read_usual_line(pf_profile *p, pf_slice line, size_t readable, bool *was_read) {
-    const input_state *input = &p->input;
-    if (input->format != PF_FORMAT_PERF || input->splice != NO_SPLICE ||
-        input->state == MAYBE_HEADER)
-        return PF_OK;
-    if (line.len == 0) {
-        *was_read = input->state == IN_CHAIN;
-        return *was_read ? pfi_end_sample(p) : PF_OK;
-    }
-    line.len -= slice_span_back(line, is_carriage_return);
-    /* The label of a warning ends in a colon. */
-    if (line.len == 0 || line.ptr[0] == '\t' || line.len >= PF_MAX_LINE_BYTES / 2 ||
-        line.ptr[line.len - 1] == ':')
-        return PF_OK;
-    return pfi_read_known_header(p, line, readable, was_read);
+/* Whether the next line will be read by itself, as a line of perf's. */
+static bool reads_plainly(const pf_profile *p) {
+    return p->input.format == PF_FORMAT_PERF && p->input.splice == NO_SPLICE &&
+           p->input.state != MAYBE_HEADER;
+}
+
+static pf_status read_line_of_input(pf_profile *p, pf_slice line, size_t readable) {
+    pf_slice text = slice_first(line, line.len - slice_span_back(line, is_carriage_return));
+    known_header known;
+    if (!reads_plainly(p)) return read_line(p, line);
+    if (line.len == 0 && p->input.state == IN_CHAIN)
+        RETURN_UNLESS_OK(pfi_end_sample(p));
+    else if (line.len <= PF_MAX_LINE_BYTES && pfi_match_header(p, text, readable, &known))
+        RETURN_UNLESS_OK(pfi_open_known_header(p, text, &known));
+    else
+        return read_line(p, line);
+    p->input.line++;
+    return PF_OK;
+}
+
+static pf_status read_known_text(pf_profile *p, record_queue *queue, pf_slice *input) {
+    if (!reads_plainly(p)) return PF_OK;
+    if (!in_sample(p)) return pfi_read_known_records(p, queue, input);
+    pfi_read_known_frames(p, input);
+    return PF_OK;
 }
 
 static pf_status read_lines(pf_profile *p, pf_slice *input) {
+    record_queue queue;
+    queue.next = queue.count = 0;
     if (p->partial_line.len > 0) RETURN_UNLESS_OK(continue_partial_line(p, input));
     while (input->len > 0) {
-        if (in_sample(p) && p->input.splice == NO_SPLICE)
-            RETURN_UNLESS_OK(pfi_read_known_frames(p, input));
+        RETURN_UNLESS_OK(read_known_text(p, &queue, input));
         if (input->len == 0) break;
         size_t length = input->ptr[0] == '\n' ? 0 : p->kernel.find_newline(*input);
         if (length == NOT_FOUND) return continue_partial_line(p, input);
-        pf_slice line = slice_first(*input, length);
-        bool was_read = false;
-        RETURN_UNLESS_OK(read_usual_line(p, line, input->len, &was_read));
-        if (was_read)
-            p->input.line++;
-        else
-            RETURN_UNLESS_OK(read_line(p, line));
+        RETURN_UNLESS_OK(read_line_of_input(p, slice_first(*input, length), input->len));
         *input = slice_from(*input, length + 1);
     }
     return PF_OK;

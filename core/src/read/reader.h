@@ -168,6 +168,16 @@ static inline bool in_sample(const pf_profile *p) {
     return p->input.state >= AFTER_HEADER;
 }
 
+static inline void watch_time(pf_profile *p, uint64_t time_ns) {
+    input_state *input = &p->input;
+    if (time_ns == PF_NO_TIME) return;
+    if (input->first_time_ns == PF_NO_TIME) input->first_time_ns = time_ns;
+    p->model.evidence.timed_samples++;
+    p->model.evidence.backward_steps +=
+        input->previous_time_ns != PF_NO_TIME && time_ns < input->previous_time_ns;
+    input->previous_time_ns = time_ns;
+}
+
 /* profile.c */
 /* Makes an error final. */
 pf_status pfi_keep_error(pf_profile *p, pf_status status);
@@ -194,14 +204,6 @@ pf_status pfi_open_known_record(pf_profile *p, const header_body *body, uint32_t
 pf_status pfi_open_sample(pf_profile *p, const header_body *body, uint32_t task_index, int32_t tid);
 void pfi_count_losses(pf_profile *p, losses lost);
 
-/* known_headers.c: the fast way to read a header */
-/* `readable` is how much of the input there is from the start of the line. */
-pf_status pfi_read_known_header(pf_profile *p, pf_slice line, size_t readable, bool *was_known);
-pf_status pfi_remember_header(pf_profile *p, pf_slice line, const header *head);
-
-/* known_frames.c: the fast way to read a call chain */
-pf_status pfi_read_known_frames(pf_profile *p, pf_slice *input);
-
 /* joined_comms.c: a newline inside a comm */
 void pfi_init_joined_comms(pf_profile *p, hash_key key);
 pf_status pfi_read_joined_header(pf_profile *p, pf_slice line, const header *tail, bool *joined);
@@ -213,7 +215,8 @@ pf_status pfi_add_srcline(pf_profile *p, const parsed_srcline *srcline);
 bool pfi_sample_has_leaf(const pf_profile *p, parsed_frame *leaf);
 /* No more frames will come. */
 pf_status pfi_finish_frames(pf_profile *p);
-void pfi_set_stack(pf_profile *p, uint32_t stack);
+pf_status pfi_count_period(pf_profile *p, uint32_t event_index, uint32_t task_index, uint32_t stack,
+                           tally amount);
 /* Counts the open sample, if there is one, or gives up a line that was held as a header. */
 pf_status pfi_end_sample(pf_profile *p);
 void pfi_reject_sample(pf_profile *p, pf_note_kind reason, uint64_t line, pf_slice text);

@@ -34,16 +34,6 @@ static pf_status read_side_band(pf_profile *p, const header_body *body, uint32_t
     return PF_OK;
 }
 
-static void watch_time(pf_profile *p, uint64_t time_ns) {
-    input_state *input = &p->input;
-    if (time_ns == PF_NO_TIME) return;
-    if (input->first_time_ns == PF_NO_TIME) input->first_time_ns = time_ns;
-    p->model.evidence.timed_samples++;
-    p->model.evidence.backward_steps +=
-        input->previous_time_ns != PF_NO_TIME && time_ns < input->previous_time_ns;
-    input->previous_time_ns = time_ns;
-}
-
 pf_status pfi_open_sample(pf_profile *p, const header_body *body, uint32_t task_index,
                           int32_t tid) {
     if (body->period_overflows) return PF_ERR_WEIGHT_OVERFLOW;

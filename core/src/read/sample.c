@@ -108,13 +108,6 @@ static void reverse_frames(uint32_t *frames, uint32_t depth) {
     }
 }
 
-void pfi_set_stack(pf_profile *p, uint32_t stack) {
-    p->input.sample.stack = stack;
-    if (stack != EMPTY_STACK) p->input.previous_stack = stack;
-    /* What follows is the line that ends the sample, not one more of its frames. */
-    p->input.sample.dialect = DIALECT_NONE;
-}
-
 pf_status pfi_finish_frames(pf_profile *p) {
     open_sample *sample = &p->input.sample;
     if (sample->steps_done < FRAMES_IN_ORDER) {
@@ -125,7 +118,10 @@ pf_status pfi_finish_frames(pf_profile *p) {
     }
     uint32_t stack = pfi_store_stack(&p->model, sample_frames(p), sample->depth);
     if (stack == PF_NONE) return PF_NEED_MEMORY;
-    pfi_set_stack(p, stack);
+    sample->stack = stack;
+    if (stack != EMPTY_STACK) p->input.previous_stack = stack;
+    /* What follows is the line that ends the sample, not one more of its frames. */
+    sample->dialect = DIALECT_NONE;
     return PF_OK;
 }
 
@@ -143,25 +139,28 @@ static measurement measurement_of(const open_sample *sample) {
     };
 }
 
-static bool is_cell_of(const model *m, uint32_t index, const open_sample *sample) {
-    if (index >= table_count(&m->cells)) return false;
-    const cell_key *key = &model_cell(m, index)->key;
-    return key->stack == sample->stack && key->task == sample->task &&
-           key->event == sample->event && key->measure == MEASURE_PERIOD;
+static bool is_period_cell(const cell_key *key, uint32_t event_index, uint32_t task_index,
+                           uint32_t stack) {
+    return key->stack == stack && key->task == task_index && key->event == event_index &&
+           key->measure == MEASURE_PERIOD;
 }
 
-static pf_status count_period(pf_profile *p) {
+pf_status pfi_count_period(pf_profile *p, uint32_t event_index, uint32_t task_index, uint32_t stack,
+                           tally amount) {
     model *m = &p->model;
-    const open_sample *sample = &p->input.sample;
     uint32_t *guess =
-        &p->recent_cells[(sample->stack + 601 * sample->task + 149 * sample->event) % RECENT_CELLS];
-    if (sample->has_cookie || p->options.no_caches || !is_cell_of(m, *guess, sample)) {
-        measurement measured = measurement_of(sample);
-        if (sample->has_cookie) return pfi_count_or_defer(p, &measured);
-        *guess = pfi_table_intern(&m->cells, &measured.key);
+        &p->recent_cells[(stack + 601 * task_index + 149 * event_index) % RECENT_CELLS];
+    if (p->options.no_caches || *guess >= table_count(&m->cells) ||
+        !is_period_cell(&model_cell(m, *guess)->key, event_index, task_index, stack)) {
+        cell_key key = {.measure = MEASURE_PERIOD,
+                        .event = event_index,
+                        .task = task_index,
+                        .stack = stack,
+                        .lock = PF_NONE};
+        *guess = pfi_table_intern(&m->cells, &key);
         if (*guess == PF_NONE) return PF_NEED_MEMORY;
     }
-    return pfi_count_in_cell(m, *guess, tally_of_one(sample->period, sample->time_ns));
+    return pfi_count_in_cell(m, *guess, amount);
 }
 
 static pf_status count_sample(pf_profile *p) {
@@ -171,13 +170,16 @@ static pf_status count_sample(pf_profile *p) {
         sample->event = pfi_store_event(
             m, sample_event(p), sample->kind == RECORD_SYSCALL ? EVENT_TRACE_SYSCALL : EVENT_PERF);
     if (sample->event == PF_NONE) return PF_NEED_MEMORY;
+    measurement measured = measurement_of(sample);
     if (sample->steps_done < COUNTED) {
-        RETURN_UNLESS_OK(count_period(p));
+        RETURN_UNLESS_OK(sample->has_cookie
+                             ? pfi_count_or_defer(p, &measured)
+                             : pfi_count_period(p, sample->event, sample->task, sample->stack,
+                                                tally_of_one(sample->period, sample->time_ns)));
         model_event(m, sample->event)->has_periods |= sample->has_period;
         sample->steps_done = COUNTED;
     }
     if (!(m->keep & PF_KEEP_WAITS)) return PF_OK;
-    measurement measured = measurement_of(sample);
     if (sample->steps_done < WAITS_ENDED)
         RETURN_UNLESS_OK(pfi_end_waits(p, &measured, sample_rest(p)));
     sample->steps_done = WAITS_ENDED;

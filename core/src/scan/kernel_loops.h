@@ -75,12 +75,10 @@ KERNEL_TARGET static inline size_t tag_lines(const text_cache *cache, uint32_t d
     return count;
 }
 
-/* Nearly every line is in one of the first two slots of its bucket. */
 static inline void guess_slots(const text_cache *cache, const uint32_t *tags, size_t count,
                                const cache_slot **slots) {
     for (size_t i = 0; i < count; i++) {
-        const cache_slot *bucket = cache_bucket(cache, tags[i]);
-        slots[i] = bucket + (bucket->tag != tags[i]);
+        slots[i] = cache_likely_slot(cache, tags[i]);
         uintptr_t text = (uintptr_t)slots[i]->text;
         for (size_t at = 0; at < 3 * BLOCK_BYTES; at += BLOCK_BYTES)
             __builtin_prefetch((const void *)(text + at));

@@ -82,6 +82,12 @@ static inline cache_slot *cache_bucket(const text_cache *cache, uint32_t tag) {
     return &cache->slots[tag >> TAG_HASH_SHIFT & cache->mask];
 }
 
+/* Nearly every text is in one of the first two slots of its bucket. */
+static inline const cache_slot *cache_likely_slot(const text_cache *cache, uint32_t tag) {
+    const cache_slot *bucket = cache_bucket(cache, tag);
+    return bucket + (bucket->tag != tag);
+}
+
 /* The text is as long as its tag says. Returns its value, or PF_NONE. */
 uint32_t pfi_cache_find(const text_cache *cache, const uint8_t *text, uint32_t tag);
 /* False means out of memory. */

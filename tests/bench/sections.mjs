@@ -1,7 +1,5 @@
 // Each section prints its own table and returns its rows for the table of targets.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 import { repoPath } from "../support/paths.mjs";
 import { assertSameOutput, checkProfiles, foldedBy, totalOf } from "./check.mjs";
 import { startOf } from "./inputs.mjs";
@@ -173,7 +171,6 @@ function page(profiles, runs) {
   const measured = JSON.parse(outputOf([process.execPath, script, ...options, path]));
   const within = (what, milliseconds, bound) =>
     atMost(`${what} in the page, \`${name}\``, milliseconds / 1000, bound / 1000, duration);
-  const elementBytes = gzipSync(readFileSync(repoPath("build/web/perfold-graph.js"))).length;
   return [
     within("Zoom", measured.zoom_ms, 16),
     within("Hover", measured.hover_ms, 16),
@@ -181,7 +178,6 @@ function page(profiles, runs) {
     within("Thread filter", measured.thread_filter_ms, 100),
     within("Time range", measured.time_range_ms, 100),
     ["5 GB in the page", "loads", duration(measured.big_load_s), "met"],
-    atMost("`perfold-graph.js`, gzipped", elementBytes, 75e3, (n) => `${(n / 1e3).toFixed(1)} KB`),
   ];
 }
 

@@ -17,6 +17,7 @@ Worker 2  4711   1.001000:        500 cycles:
 \t          401136 parse+0x16 (/opt/app)
 \t          401200 main+0x20 (/opt/app)
 `;
+const FOLDED = "Worker_2;main;parse 750\n";
 
 const header = readFileSync(repoPath("core/include/perfold.h"), "utf8");
 const version = header.match(/define PF_VERSION "(.*)"/)[1];
@@ -28,7 +29,7 @@ const skip = !existsSync(repoPath(".git")) && "this is not a git checkout";
 function buildAndInstall() {
   writeFileSync(join(work, "profile.txt"), PROFILE);
   // Optimising would take most of this test's time and show nothing more.
-  const env = { CFLAGS: "-O0", npm_config_prefer_offline: "true" };
+  const env = { CFLAGS: "-O0", EMCC_CFLAGS: "-O1", npm_config_prefer_offline: "true" };
   run(
     `git clone -q "${pathToFileURL(repoPath())}" clone
      make -C clone -j2 install PREFIX="$PWD/from-clone"
@@ -58,9 +59,12 @@ describe("a release", { skip }, () => {
   for (const prefix of ["from-clone", "from tarball/opt/perfold", "from-debian/usr"]) {
     it(`folds and draws from ${prefix}`, () => {
       const env = { PATH: `${join(work, prefix, "bin")}:${process.env.PATH}` };
-      assert.equal(run("perfold fold profile.txt", env), "Worker_2;main;parse 750\n");
+      assert.equal(run("perfold fold profile.txt", env), FOLDED);
       assert.match(run("perfold svg profile.txt", env), />parse<[\s\S]*<\/svg>\s*$/);
-      assert.match(run("perfold html profile.txt", env), /<perfold-graph[\s\S]*Worker 2/);
+      const page = run("perfold html profile.txt", env);
+      assert.ok(page.includes("perfold-graph"));
+      const SAVED = page.match(/id="perfold-profile"[^>]*>([^<]+)/)[1];
+      assert.equal(run("printenv SAVED | base64 -d | perfold fold", { ...env, SAVED }), FOLDED);
       assert.ok(run("perfold --version", env).includes(version));
     });
   }
@@ -83,7 +87,7 @@ describe("a release", { skip }, () => {
 
   it("says so when it installs without the web files", () => {
     assert.match(run("cat without-web.log"), /`perfold html` will not work/);
-    assert.equal(run("without-web/bin/perfold fold profile.txt"), "Worker_2;main;parse 750\n");
+    assert.equal(run("without-web/bin/perfold fold profile.txt"), FOLDED);
   });
 
   it("uninstalls its own files and no others", () => {

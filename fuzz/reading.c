@@ -130,7 +130,9 @@ static void check_ledger_covers(const pf_profile *profile, pf_slice text) {
     CHECK(ledger.unparsed_lines <= lines);
     CHECK(ledger.first_time_ns <= ledger.last_time_ns);
     bool left_out = ledger.unparsed_lines + ledger.rejected_samples > 0;
-    CHECK(left_out == (pf_profile_note_count(profile) > 0));
+    /* A deferred chain that is left out gets a note too, but it is no sample. */
+    if (left_out || !slice_contains(text, SLICE("DEFERRED CALLCHAIN")))
+        CHECK(left_out == (pf_profile_note_count(profile) > 0));
     for (uint32_t i = 0; i < pf_profile_note_count(profile); i++) {
         uint64_t line = pf_profile_note(profile, i).line;
         CHECK(1 <= line && line <= lines);

@@ -165,7 +165,9 @@ static pf_status read_lines(pf_profile *p, pf_slice *input) {
     queue.next = queue.count = 0;
     if (p->partial_line.len > 0) RETURN_UNLESS_OK(continue_partial_line(p, input));
     while (input->len > 0) {
-        RETURN_UNLESS_OK(read_known_text(p, &queue, input));
+        /* A line that ran out of memory keeps the role that it was given, whatever a cache says. */
+        bool is_retry = p->input.interrupted.number == p->input.line + 1;
+        if (!is_retry) RETURN_UNLESS_OK(read_known_text(p, &queue, input));
         if (input->len == 0) break;
         size_t length = input->ptr[0] == '\n' ? 0 : p->kernel.find_newline(*input);
         if (length == NOT_FOUND) return continue_partial_line(p, input);

@@ -238,8 +238,8 @@ void make_recording(recording *made, choices *source) {
         made->events[1] = made->events[0];
     uint32_t shared_fields = made->events[0].fields & made->events[1].fields;
     uint32_t any_fields = made->events[0].fields | made->events[1].fields;
-    /* After blank flags a middle field looks like a flat ip, and only a tab shows a chain. */
-    if (any_fields & FIELD_FLAGS && any_fields & MIDDLE_FIELDS) made->style.expanded_tabs = false;
+    /* A middle field can look like a flat sample's frame, and then only a tab shows a chain. */
+    if (any_fields & MIDDLE_FIELDS) made->style.expanded_tabs = false;
     bool any_symbol = shared_fields & FIELD_SYMOFF && !(any_fields & FIELD_BRSTACKSYM);
     for (size_t i = 0; i < COUNT_OF(made->threads); i++)
         made->threads[i] = make_thread(printed_as, shared_fields, source);

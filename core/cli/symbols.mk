@@ -1,5 +1,5 @@
 # Looking up symbols needs elfutils' libdw. It is used if it is installed; LIBDW=no leaves it out.
-LIBDW ?= $(shell pkg-config --exists libdw && echo yes || echo no)
+LIBDW ?= $(shell pkg-config --exists libdw 2>/dev/null && echo yes || echo no)
 
 ifeq ($(LIBDW),yes)
 SYMBOLS_SOURCES := $(filter-out %/without_libdw.c,$(wildcard core/cli/symbols/*.c))

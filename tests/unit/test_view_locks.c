@@ -46,6 +46,19 @@ TEST(the_caller_is_the_first_frame_outside_the_lock_code) {
                         "1 10 10 10 mutex [unknown] 0\n1 10 10 10 spinlock wake 0\n");
 }
 
+#define WRAPPED_WAITS                                                                              \
+    WAIT("a 1", "000", "040", "0xa0", "READ", "fault;mmap_read_lock_killable;down_read_killable")  \
+    WAIT("a 1", "100", "130", "0xb0", "SPIN", "unmap;up_read;rwsem_wake;_raw_spin_lock_irqsave")   \
+    WAIT("a 1", "200", "220", "0xc0", "SPIN", "wake;___task_rq_lock;raw_spin_rq_lock_nested")      \
+    WAIT("a 1", "300", "310", "0xd0", "SPIN", "main;update;up;__up;_raw_write_lock")
+
+TEST(wrappers_and_unlocking_are_lock_code_too) {
+    scene_open(WRAPPED_WAITS);
+    assert_string_equal(locks(PF_LOCKS_BY_CALLER, (pf_selection){0}),
+                        "1 40 40 40 rwsem:R fault 0\n1 30 30 30 spinlock unmap 0\n"
+                        "1 20 20 20 spinlock wake 0\n1 10 10 10 spinlock update 0\n");
+}
+
 TEST(a_thread_is_named_by_its_longest_wait) {
     scene_open(WAITS);
     assert_string_equal(locks(PF_LOCKS_BY_THREAD, (pf_selection){0}),
@@ -135,6 +148,7 @@ TEST(a_lock_table_needs_lock_waits_and_memory) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCENE_TEST(the_caller_is_the_first_frame_outside_the_lock_code),
+        SCENE_TEST(wrappers_and_unlocking_are_lock_code_too),
         SCENE_TEST(a_thread_is_named_by_its_longest_wait),
         SCENE_TEST(locks_are_named_from_kallsyms),
         SCENE_TEST(waits_are_chosen_by_lock_type_and_caller),

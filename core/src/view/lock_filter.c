@@ -1,18 +1,26 @@
 /* Tells who asked for a lock, and whether a selection wants it. */
 #include "view/view.h"
 
-/* perf skips the kernel's lock and scheduler sections. Text has no sections, so go by name. */
+/* perf skips the kernel's lock and scheduler sections. Text has no sections, so go by name,
+ * whatever underscores a kernel version puts first. Wrappers that only take or drop a lock go too.
+ */
 static bool is_lock_internal(pf_slice symbol) {
     static const pf_slice prefixes[] = {
-        SLICE_INIT("down_"),        SLICE_INIT("__down"),       SLICE_INIT("rwsem_"),
-        SLICE_INIT("_raw_"),        SLICE_INIT("__traceiter_"), SLICE_INIT("perf_trace_"),
-        SLICE_INIT("rt_mutex_"),    SLICE_INIT("rt_spin_lock"), SLICE_INIT("rwbase_"),
-        SLICE_INIT("percpu_down_"), SLICE_INIT("percpu_rwsem"), SLICE_INIT("__percpu_down"),
+        SLICE_INIT("down_"),        SLICE_INIT("downgrade_write"), SLICE_INIT("up_read"),
+        SLICE_INIT("up_write"),     SLICE_INIT("rwsem_"),          SLICE_INIT("ldsem_"),
+        SLICE_INIT("raw_spin_"),    SLICE_INIT("raw_read_"),       SLICE_INIT("raw_write_"),
+        SLICE_INIT("rt_mutex_"),    SLICE_INIT("rt_spin_lock"),    SLICE_INIT("rwbase_"),
+        SLICE_INIT("percpu_down_"), SLICE_INIT("percpu_rwsem"),    SLICE_INIT("mmap_read_"),
+        SLICE_INIT("mmap_write_"),  SLICE_INIT("task_rq_lock"),    SLICE_INIT("double_rq_lock"),
+        SLICE_INIT("traceiter_"),   SLICE_INIT("perf_trace_"),
     };
+    while (slice_take(&symbol, SLICE("_"))) continue;
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (slice_starts_with(symbol, prefixes[i])) return true;
-    return slice_equals(symbol, SLICE("down")) || slice_contains(symbol, SLICE("_slowpath")) ||
-           slice_contains(symbol, SLICE("mutex_lock"));
+    return slice_equals(symbol, SLICE("down")) || slice_equals(symbol, SLICE("up")) ||
+           slice_contains(symbol, SLICE("_slowpath")) ||
+           slice_contains(symbol, SLICE("mutex_lock")) ||
+           slice_contains(symbol, SLICE("mutex_unlock"));
 }
 
 static pf_slice caller_symbol(const model *m, cell_key key) {

@@ -223,7 +223,7 @@ const char *symbols_problem_text(symbols_problem problem) {
         [SYMBOLS_NOT_ELF] = "not an ELF file",
         [SYMBOLS_WRONG_BUILD_ID] = "refused, because its build ID is not the recorded one",
         [SYMBOLS_SEVERAL_BUILDS] = "the profile has several build IDs for it; print the "
-                                   "profile with -F +pid",
+                                   "profile with -F +pid,+ip,+sym,+symoff,+dso",
         [SYMBOLS_UNPLACED] = "addresses cannot be placed in it for certain; print the profile "
                              "with --show-mmap-events, and check that it was not rebuilt",
         [SYMBOLS_NO_SYMBOL] = "no symbol covers these addresses; install its debug file",

@@ -69,6 +69,17 @@ for (const [line, message] of [
   });
 }
 
+test("fold and svg take a long option after one dash, as Perl does", () => {
+  assert.equal(
+    output(["svg", "-hash", "-height", "20", "-title=T", "-colors", "io", profile]),
+    output(["svg", "--hash", "--height", "20", "--title=T", "--colors", "io", profile]),
+  );
+  assert.equal(
+    output(["fold", "-all", "-pid", "-qn2", "-e", "cycles", profile]),
+    output(["fold", "--all", "--pid", profile]),
+  );
+});
+
 test("with no input on a terminal it prints help and does not wait", () => {
   const result = onTerminal('"$PERFOLD" svg');
   assert.equal(result.status, 2);

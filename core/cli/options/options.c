@@ -68,7 +68,8 @@ static _Noreturn void refuse_option(const grammar *rules, const char *argument) 
     if (known) fail_usage("--%s takes no value", known->name);
     if (optopt) fail_usage("unknown option '-%c'; see 'perfold %s --help'", optopt, command);
 
-    char *name = allocate_text("%.*s", (int)strcspn(argument + 2, "="), argument + 2);
+    argument += strspn(argument, "-");
+    char *name = allocate_text("%.*s", (int)strcspn(argument, "="), argument);
     refuse_option_of_other_command(rules->command, name);
     suggestion best = {.typed = name};
     for (const struct option *each = rules->longs; each->name; each++)
@@ -90,11 +91,18 @@ static void check_diff_option(const option_spec *spec, output_format format) {
         fail_usage("--%s has no effect on this output; choose another with --format", spec->name);
 }
 
+/* The Perl scripts that fold and svg replace also take a long option after one dash. */
+static int next_option(int argc, char **argv, const grammar *rules) {
+    if (rules->command == COMMAND_FOLD || rules->command == COMMAND_SVG)
+        return getopt_long_only(argc, argv, rules->shorts, rules->longs, NULL);
+    return getopt_long(argc, argv, rules->shorts, rules->longs, NULL);
+}
+
 static void read_options(int argc, char **argv, cli_options *options) {
     grammar rules;
     build_grammar(&rules, options->command);
     bool given[MAX_OPTIONS] = {false};
-    for (int code; (code = getopt_long(argc, argv, rules.shorts, rules.longs, NULL)) != -1;) {
+    for (int code; (code = next_option(argc, argv, &rules)) != -1;) {
         if (code == ':') fail_usage("%s needs a value", argv[optind - 1]);
         size_t index = index_of_code(&rules, code);
         if (index == rules.count) refuse_option(&rules, argv[optind - 1]);

@@ -46,6 +46,7 @@ for (const [line, message] of [
   ["fold --comm=x", /did you mean '--(only|no)-comm'/],
   ["fold --title=x", /option of 'perfold svg'/],
   ["fold --pid=10", /use --only-pid/],
+  ["fold --tid 10 profile.txt", /use --only-tid/],
   ["fold -Z", /unknown option '-Z'/],
   ["fold --focus", /--focus needs a value/],
   ["fold --focus (", /pattern '\(' is not valid/],

@@ -59,12 +59,16 @@ static void refuse_option_of_other_command(command_id command, const char *name)
     }
 }
 
+static _Noreturn void refuse_id_value(const char *flag) {
+    fail_usage("--%s takes no value; to select, use --only-%s", flag, flag);
+}
+
 static _Noreturn void refuse_option(const grammar *rules, const char *argument) {
     const char *command = command_specs[rules->command].name;
     size_t index = index_of_code(rules, optopt);
     const option_spec *known = index < rules->count ? rules->specs[index] : NULL;
     if (known && (strcmp(known->name, "pid") == 0 || strcmp(known->name, "tid") == 0))
-        fail_usage("--%s takes no value; to select, use --only-%s", known->name, known->name);
+        refuse_id_value(known->name);
     if (known) fail_usage("--%s takes no value", known->name);
     if (optopt) fail_usage("unknown option '-%c'; see 'perfold %s --help'", optopt, command);
 
@@ -147,6 +151,14 @@ static void answer_without_command(int argc, char **argv, cli_options *options) 
     exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
+/* perf's own --pid and --tid take a number, and here it would pass for a file. */
+static void refuse_id_as_file(const cli_options *options, const char *path) {
+    const char *flag = options->naming.tid ? "tid" : "pid";
+    bool is_ids = path[0] && !path[strspn(path, "0123456789,")];
+    if ((options->naming.pid || options->naming.tid) && is_ids && access(path, F_OK) != 0)
+        refuse_id_value(flag);
+}
+
 static void check_files(cli_options *options) {
     static char dash[] = "-", *standard_input[] = {dash};
     if (options->file_count == 0 && isatty(STDIN_FILENO)) {
@@ -154,6 +166,7 @@ static void check_files(cli_options *options) {
         fputc('\n', stderr);
         fail_usage("no input: name a file, or pipe perf script into perfold");
     }
+    for (size_t i = 0; i < options->file_count; i++) refuse_id_as_file(options, options->files[i]);
     if (options->command == COMMAND_DIFF && options->file_count != 2)
         fail_usage("diff takes two files, BEFORE and AFTER");
     if (options->file_count == 0) {

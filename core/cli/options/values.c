@@ -224,7 +224,7 @@ void read_time_range(const option_spec *spec, const char *text, cli_options *opt
         (*rest == ',' || take_seconds(&rest, &selection->from_ns)) && take_character(&rest, ',');
     bool has_end = valid && *rest;
     if (!valid || (has_end && !take_seconds(&rest, &selection->to_ns)) || *rest)
-        refuse(spec, text, "FROM,TO in seconds as perf prints them, such as 812.5,813 or 812.5,");
+        refuse(spec, text, "FROM,TO in seconds as perf prints them (812.5,813 or 812.5,)");
     if (has_end && selection->to_ns <= selection->from_ns)
         refuse(spec, text, "a range that ends after it starts");
 }

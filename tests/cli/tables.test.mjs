@@ -156,6 +156,17 @@ test("-L and -Y select locks in any subcommand", () => {
   assertFails(fold("-L", "tasklist_lock"), 1, /needs --kallsyms.*no known lock/s);
 });
 
+test("off-CPU waits that mostly never end get a hint", () => {
+  const task = (which, pid) => `${which}_comm=server ${which}_pid=${pid} ${which}_prio=120`;
+  const change = (time, from, to) => {
+    const payload = `${task("prev", from)} prev_state=S ==> ${task("next", to)}`;
+    return sample("main;sleep", { event: "sched:sched_switch", ids: `1/${from}`, time, payload });
+  };
+  const messages = (...each) => run(["fold", "--weight=off-cpu"], { input: each.join("") }).stderr;
+  assert.match(messages(change(1, 10, 0), change(2, 11, 0)), /hint: .*--show-switch-events/);
+  assert.doesNotMatch(messages(change(1, 10, 11), change(2, 11, 10)), /hint/);
+});
+
 test("-L finds a name that a lock report prints", () => {
   const input = lines(
     "# output: contended, total wait, max wait, avg wait, address, symbol, type",

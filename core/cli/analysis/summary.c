@@ -168,6 +168,9 @@ static void report_waits(const analysis *of, const pf_ledger *ledger) {
         waits.never_ended + waits.never_began + waits.untimed + of->totals.filtered_samples;
     if (left_out == 0 && message_verbosity() != VERBOSITY_VERBOSE) return;
     inform("waits: %s", describe_waits(&of->totals, &waits).text);
+    if (of->selection.weight == PF_WEIGHT_OFF_CPU && waits.never_ended > waits.paired)
+        inform("hint: most waits have no end; record with --switch-events or -a, and print with "
+               "perf script --show-switch-events");
 }
 
 static const char *how_to_record(pf_weight weight) {

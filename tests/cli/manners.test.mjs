@@ -81,6 +81,15 @@ test("fold and svg take a long option after one dash, as Perl does", () => {
   );
 });
 
+test("a --total or a weight column that goes unused gets a warning", () => {
+  assert.match(run(["svg", "--total=99", profile]).stderr, /--total is ignored.* 100$/m);
+  assert.equal(run(["svg", "--total=100", profile]).stderr, "");
+  const columns = file("columns.folded", "main 2 10\n");
+  assert.match(run(["diff", columns, profile]).stderr, /columns.folded has two weight columns/);
+  assert.match(run(["export", columns]).stderr, /only the second is used/);
+  assert.equal(run(["svg", columns]).stderr, "");
+});
+
 test("with no input on a terminal it prints help and does not wait", () => {
   const result = onTerminal('"$PERFOLD" svg');
   assert.equal(result.status, 2);

@@ -131,6 +131,11 @@ void check_reading(const loaded_profile *loaded, const cli_options *options) {
     if (options->command != COMMAND_INFO) report_hints(ledger.hints, options);
     if (options->profile.factor != 0 && ledger.formats & 1u << PF_FORMAT_PERF)
         warn("--factor scales folded input only, not the samples of perf");
+    bool takes_one_column = options->command == COMMAND_DIFF || options->command == COMMAND_EXPORT;
+    if (takes_one_column && ledger.formats & 1u << PF_FORMAT_DIFFERENTIAL)
+        warn("%s has two weight columns, and only the second is used; if the first ends the "
+             "names, give --input-format folded",
+             subject_of(loaded));
 }
 
 /* ---- Selecting ----------------------------------------------------------------------------- */

@@ -1,6 +1,7 @@
 /* The results that the core writes whole: folded text, SVG, pprof and speedscope. */
 #include "commands/commands.h"
 
+#include "base/message.h"
 #include "base/text.h"
 #include "input/source.h"
 
@@ -33,6 +34,9 @@ static void write_with_svg_options(analysis *of, output_file *to, svg_writer_mak
 }
 
 void write_svg(analysis *of, output_file *to) {
+    uint64_t total = of->options->svg.total, weight = of->totals.shown.weight;
+    if (total > 0 && total < weight)
+        warn("--total is ignored: it is below the graph's own weight, %s", grouped(weight).text);
     write_with_svg_options(of, to, pf_writer_svg);
 }
 

@@ -167,6 +167,20 @@ test("off-CPU waits that mostly never end get a hint", () => {
   assert.doesNotMatch(messages(change(1, 10, 11), change(2, 11, 10)), /hint/);
 });
 
+test("a table by something that the input lacks says how to get it", () => {
+  const messages = (args, input) => run(args, { input }).stderr;
+  const [withPid, tidOnly] = [sample("main"), sample("main", { ids: "12345" })];
+  assert.match(messages(["top", "--by=process"], tidOnly), /hint: .*-F \+pid,\+ip/);
+  assert.equal(messages(["top", "--by=process"], withPid), "");
+  const byCaller = lines(
+    "# output: contended, total wait, max wait, avg wait, type, caller",
+    "3, 900, 500, 300, mutex, do_wait+0x10",
+  );
+  assert.match(messages(["locks", "-l"], byCaller), /name no lock.* -l$/m);
+  assert.match(messages(["locks", "-t"], byCaller), /name no thread.* -t$/m);
+  assert.equal(messages(["locks"], byCaller), "");
+});
+
 test("-L finds a name that a lock report prints", () => {
   const input = lines(
     "# output: contended, total wait, max wait, avg wait, address, symbol, type",

@@ -184,6 +184,12 @@ static const char *how_to_record(pf_weight weight) {
     return "-e raw_syscalls:sys_enter -e raw_syscalls:sys_exit";
 }
 
+void hint_at_missing_ids(pf_grouping by) {
+    if (by == PF_BY_PROCESS)
+        inform("hint: perf script prints pids only with -F +pid,+ip,+sym,+dso");
+    if (by == PF_BY_CPU) inform("hint: perf records CPUs only with --sample-cpu or -a");
+}
+
 static _Noreturn void fail_without_selection(const analysis *of, const pf_ledger *ledger) {
     const selection_options *asked = &of->options->selection;
     if (of->totals.filtered_samples == 0 && weighs_waits(asked->weight))
@@ -194,9 +200,8 @@ static _Noreturn void fail_without_selection(const analysis *of, const pf_ledger
     if (asked->has_time_range && ledger->first_time_ns != PF_NO_TIME)
         inform("the samples run from %s to %s", seconds_text(ledger->first_time_ns).text,
                seconds_text(ledger->last_time_ns).text);
-    if (asked->pids.count > 0)
-        inform("hint: perf script prints pids only with -F +pid,+ip,+sym,+dso");
-    if (asked->cpus.count > 0) inform("hint: perf records CPUs only with --sample-cpu or -a");
+    if (asked->pids.count > 0) hint_at_missing_ids(PF_BY_PROCESS);
+    if (asked->cpus.count > 0) hint_at_missing_ids(PF_BY_CPU);
     fail("no samples match the selection");
 }
 

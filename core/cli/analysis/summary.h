@@ -9,6 +9,9 @@ void check_reading(const loaded_profile *loaded, const cli_options *options);
 /* Reports samples that are not shown. Ends the command if none is. */
 void check_selection(const analysis *of);
 
+/* Says how to get the pids or CPUs that perf leaves out by default. */
+void hint_at_missing_ids(pf_grouping by);
+
 /* Wording that `perfold info` shares. */
 const char *note_file(const loaded_profile *loaded, pf_note note);
 pf_slice note_excerpt(pf_note note);

@@ -1,6 +1,7 @@
 /* The table of `locks`, with the columns of perf lock contention. */
 #include "commands/commands.h"
 
+#include "base/message.h"
 #include "output/sheet.h"
 
 typedef struct {
@@ -41,10 +42,23 @@ static void fill_lock_row(const void *context, uint32_t index, sheet_row *row) {
     }
 }
 
+/* A report of perf lock contention cannot be regrouped by what it did not print. */
+static void warn_of_unknown_rows(const lock_listing *locks) {
+    for (uint32_t i = 0; i < locks->table.count; i++) {
+        const pf_lock_row *row = &locks->table.rows[i];
+        if (row->label.len > 0 || row->address != 0 || row->tid != PF_NO_ID) continue;
+        bool by_thread = locks->by == PF_LOCKS_BY_THREAD;
+        warn("some waits name no %s; a report needs perf lock contention %s",
+             by_thread ? "thread" : "lock", by_thread ? "-t" : "-l");
+        return;
+    }
+}
+
 void write_locks(analysis *of, output_file *to) {
     lock_listing locks = {.by = of->options->table.locks_by};
     REQUIRE_IN(&of->pool,
                pf_view_locks(of->pool.workspace, of->view, locks.by, of->kallsyms, &locks.table));
+    warn_of_unknown_rows(&locks);
     sheet rows = {.fill_row = fill_lock_row, .context = &locks, .row_count = locks.table.count};
     add_cell(&rows.totals,
              (sheet_cell){"contended", NULL, CELL_COUNT, .number = of->totals.shown.samples});

@@ -2,6 +2,7 @@
 #include "commands/commands.h"
 
 #include "analysis/selection.h"
+#include "analysis/summary.h"
 #include "base/message.h"
 #include "base/text.h"
 #include "options/table.h"
@@ -170,6 +171,8 @@ static void fill_change_row(const void *context, uint32_t index, sheet_row *row)
 void write_top(analysis *of, output_file *to) {
     const pf_totals *totals = &of->totals;
     ranking ranked = rank(of, &of->options->table);
+    if (ranked.table.count == 1 && ranked.table.rows[0].id == PF_NO_ID)
+        hint_at_missing_ids(ranked.by);
     sheet rows = {.fill_row = fill_share_row, .context = &ranked, .row_count = ranked.table.count};
     if (totals->comparison) rows.fill_row = fill_change_row;
     if (ranked.by == PF_BY_EVENT && !totals->comparison) {

@@ -169,7 +169,7 @@ test("off-CPU waits that mostly never end get a hint", () => {
 
 test("a table by something that the input lacks says how to get it", () => {
   const messages = (args, input) => run(args, { input }).stderr;
-  const [withPid, tidOnly] = [sample("main"), sample("main", { ids: "12345" })];
+  const [withPid, tidOnly] = [sample("main;f"), sample("main;f", { ids: "12345" })];
   assert.match(messages(["top", "--by=process"], tidOnly), /hint: .*-F \+pid,\+ip/);
   assert.equal(messages(["top", "--by=process"], withPid), "");
   const byCaller = lines(

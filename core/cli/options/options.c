@@ -72,14 +72,14 @@ static _Noreturn void refuse_option(const grammar *rules, const char *argument) 
     if (known) fail_usage("--%s takes no value", known->name);
     if (optopt) fail_usage("unknown option '-%c'; see 'perfold %s --help'", optopt, command);
 
-    argument += strspn(argument, "-");
-    char *name = allocate_text("%.*s", (int)strcspn(argument, "="), argument);
+    char *typed = allocate_text("%.*s", (int)strcspn(argument, "="), argument);
+    const char *name = typed + strspn(typed, "-");
     refuse_option_of_other_command(rules->command, name);
     suggestion best = {.typed = name};
     for (const struct option *each = rules->longs; each->name; each++)
         consider_suggestion(&best, each->name);
-    if (best.closest) fail_usage("unknown option '--%s'; did you mean '--%s'?", name, best.closest);
-    fail_usage("unknown option '--%s'; see 'perfold %s --help'", name, command);
+    if (best.closest) fail_usage("unknown option '%s'; did you mean '--%s'?", typed, best.closest);
+    fail_usage("unknown option '%s'; see 'perfold %s --help'", typed, command);
 }
 
 /* `diff` takes the options of several commands, and each has a meaning only in their format. */

@@ -1,9 +1,8 @@
 /* Tells who asked for a lock, and whether a selection wants it. */
 #include "view/view.h"
 
-/* perf skips the kernel's lock and scheduler sections. Text has no sections, so go by name,
- * whatever underscores a kernel version puts first. Wrappers that only take or drop a lock go too.
- */
+/* perf skips the kernel's lock and scheduler sections. Text has no sections, so go by name, after
+ * any underscores. Wrappers that only take or drop a lock go too. */
 static bool is_lock_internal(pf_slice symbol) {
     static const pf_slice prefixes[] = {
         SLICE_INIT("down_"),        SLICE_INIT("downgrade_write"), SLICE_INIT("up_read"),

@@ -21,7 +21,7 @@ const char *pf_status_text(pf_status status) {
     case PF_ERR_SAVED_CORRUPT: return "this saved profile is damaged or cut short; export it again";
     case PF_ERR_NO_TIMES:
         return "the samples have no times or thread ids; record with perf record -T and print with "
-               "perf script --ns -F +time,+tid";
+               "perf script --ns -F +time,+tid,+ip,+sym,+dso";
     case PF_ERR_DELTA_TIMES:
         return "the times are gaps between samples; print again with perf script --ns and without "
                "--deltatime";

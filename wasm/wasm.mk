@@ -9,7 +9,7 @@ LIST_EXPORTS := s/^  \(\(pf\|wasm\)_[a-z_]*\)[^a-z_].*/-Wl,--export=\1/p
 
 # The page and the npm package have the full build. perfold-graph.js has the small one.
 build/perfold.wasm: WASM_FLAGS += -O3
-build/perfold-small.wasm: WASM_FLAGS += -Oz
+build/perfold-small.wasm: WASM_FLAGS += -Oz -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=30,-Oz
 build/perfold-small.wasm: LIST_EXPORTS := /small build/q; $(LIST_EXPORTS)
 
 $(WASM_MODULES): $(CORE_SOURCES) $(wildcard wasm/*.c core/include/*.h core/src/*/*.h) wasm/exports.ts

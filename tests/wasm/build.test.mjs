@@ -16,3 +16,7 @@ test("perfold-graph.js is at most 75 KB gzipped", (t) => {
   t.diagnostic(`${length} bytes`);
   assert.ok(length <= 75_000, `${length} bytes`);
 });
+
+test("perfold-graph.js is ASCII, so the encoding of its host page does not matter", () => {
+  assert.ok(readFileSync(repoPath("build/web/perfold-graph.js")).every((byte) => byte < 128));
+});

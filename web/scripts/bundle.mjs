@@ -2,19 +2,13 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import zopfli from "@gfx/zopfli";
 import * as esbuild from "esbuild";
-
-// Zopfli's own handlers would print its whole source for any error in the build.
-process.removeAllListeners("uncaughtException").removeAllListeners("unhandledRejection");
 
 export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 export const readText = (path) => readFileSync(fromRoot(path), "utf8");
 
 const PACKED = {
-  worker: () => classicScript("src/engine/worker.ts"),
-  full: () => readFileSync(fromRoot("build/perfold.wasm")),
-  small: () => readFileSync(fromRoot("build/perfold-small.wasm")),
+  core: () => readFileSync(fromRoot("build/perfold.wasm")),
   // zstddec ships libzstd's WebAssembly only as a string in its script. Every module starts AGFzbQ.
   zstd: () => {
     const script = readText("web/node_modules/zstddec/dist/zstddec-stream.mjs");
@@ -22,23 +16,20 @@ const PACKED = {
   },
 };
 
-/**
- * Gzip comes before base64, whose shifting alignment would hide the repeats from it. Zopfli is slow
- * and saves 6%, so it is for the one script that has a size limit.
- */
-export async function pack(name, { smallest = false } = {}) {
-  const core = smallest ? PACKED.small : PACKED.full;
-  const bytes = await (name === "core" ? core : PACKED[name])();
-  const gzipped = smallest ? await zopfli.gzipAsync(bytes, { numiterations: 5 }) : gzipSync(bytes);
-  return Buffer.from(gzipped).toString("base64");
+/** Gzip comes before base64, whose shifting alignment would hide the repeats from it. */
+export function pack(name) {
+  return gzipSync(PACKED[name]()).toString("base64");
 }
+
+export const workerScript = (options) => classicScript("src/engine/worker.ts", options);
 
 /** The comment that a product must carry for a library that is inside it. */
 export function licenceOf(name) {
   return `/*! Includes ${name}.\n${readText(`web/node_modules/${name}/LICENSE`).trim()}\n*/\n`;
 }
 
-function packedImports(options) {
+/** `variables` names, for a packed import, the variable that stands in for its text. */
+function packedImports(variables = {}) {
   const namespace = "packed";
   return {
     name: namespace,
@@ -47,10 +38,10 @@ function packedImports(options) {
         namespace,
         path: path.split(":")[1],
       }));
-      build.onLoad({ namespace, filter: /./ }, async ({ path }) => ({
-        contents: await pack(path, options),
-        loader: "text",
-      }));
+      build.onLoad({ namespace, filter: /./ }, async ({ path }) => {
+        if (variables[path]) return { contents: `export default ${variables[path]}` };
+        return { contents: path === "worker" ? await workerScript() : pack(path), loader: "text" };
+      });
     },
   };
 }
@@ -70,7 +61,7 @@ const cssAsText = {
   },
 };
 
-export function bundle(entries, { loadsBeside = false, ...options }) {
+export function bundle(entries, { loadsBeside = false, variables, ...options }) {
   return esbuild.build({
     absWorkingDir: fromRoot("web"),
     entryPoints: entries,
@@ -80,7 +71,7 @@ export function bundle(entries, { loadsBeside = false, ...options }) {
     legalComments: "none",
     define: { LOADS_BESIDE: String(loadsBeside) },
     loader: { ".gz": "binary" },
-    plugins: [cssAsText, packedImports({ smallest: loadsBeside })],
+    plugins: [cssAsText, packedImports(variables)],
     ...options,
   });
 }

@@ -2,12 +2,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { classicScript, fromRoot, licenceOf, pack, readText } from "./bundle.mjs";
-
-/** The notice that pako's own minified builds carry. */
-const [PAKO_BANNER] = readText("web/node_modules/pako/dist/pako.min.js").match(/^.*\n/);
-
-// Gzip loses a kilobyte each time that code and base64 alternate, so all the base64 comes first.
-const GRAPH_OPTIONS = { loadsBeside: true, inject: ["src/engine/modules.ts"] };
+import { graphScript } from "./smallest.mjs";
 
 async function page() {
   const code = licenceOf("pako") + licenceOf("zstddec") + (await classicScript("src/page/main.ts"));
@@ -21,15 +16,15 @@ async function page() {
 }
 
 /** A script that leaves a WebAssembly module where src/engine/modules.ts looks for it. */
-async function moduleScript(name) {
-  return `globalThis[Symbol.for("perfold.${name}")]="${await pack(name)}";\n`;
+function moduleScript(name, packed) {
+  return `globalThis[Symbol.for("perfold.${name}")]="${packed}";\n`;
 }
 
 const files = {
-  "perfold-graph.js": PAKO_BANNER + (await classicScript("src/embed.ts", GRAPH_OPTIONS)),
+  "perfold-graph.js": await graphScript(),
   "perfold-panels.js": await classicScript("src/panels/main.ts"),
-  "perfold-full.js": await moduleScript("full"),
-  "perfold-zstd.js": licenceOf("zstddec") + (await moduleScript("zstd")),
+  "perfold-full.js": moduleScript("full", pack("core")),
+  "perfold-zstd.js": licenceOf("zstddec") + moduleScript("zstd", pack("zstd")),
   "index.html": await page(),
 };
 

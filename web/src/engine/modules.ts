@@ -1,7 +1,6 @@
 // Unpacks the code that the bundler put inside. Each WebAssembly module is compiled once, for all
 // the graphs of a page.
 import packedCore from "packed:core";
-import packedWorker from "packed:worker";
 import { loadBeside } from "./beside.ts";
 import { messageOf, PerfoldError } from "./errors.ts";
 import { underPolicy } from "./policy.ts";
@@ -11,8 +10,6 @@ function unpack(packed: string): Promise<ArrayBuffer> {
   const gzipped = new Blob([new Uint8Array(letters.length).map((_, i) => letters.charCodeAt(i))]);
   return new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
-
-export const workerScript = () => unpack(packedWorker);
 
 async function compile(packed: string): Promise<WebAssembly.Module> {
   const bytes = await unpack(packed);

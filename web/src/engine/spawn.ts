@@ -1,6 +1,6 @@
+import workerScript from "packed:worker";
 import { type Call, connect } from "./channel.ts";
 import { cancelled, PerfoldError } from "./errors.ts";
-import { workerScript } from "./modules.ts";
 import { underPolicy } from "./policy.ts";
 import type { PageMethods, WorkerMethods } from "./worker.ts";
 
@@ -10,14 +10,12 @@ export interface RemoteWorker {
   stop(reason?: PerfoldError): void;
 }
 
-let workerUrl: Promise<string> | undefined;
+let workerUrl: string | undefined;
 
 async function start(methods: Partial<PageMethods>): Promise<RemoteWorker> {
   // A classic worker from a Blob is the only kind that starts on file:// and from any origin.
-  workerUrl ??= workerScript().then((script) =>
-    URL.createObjectURL(new Blob([script], { type: "text/javascript" })),
-  );
-  const worker = new Worker(await workerUrl);
+  workerUrl ??= URL.createObjectURL(new Blob([workerScript], { type: "text/javascript" }));
+  const worker = new Worker(workerUrl);
   const { call, close } = connect<WorkerMethods>(worker, methods);
   const stop = (reason = cancelled()) => {
     worker.terminate();

@@ -32,7 +32,9 @@ static inline bool is_space(uint8_t byte) {
 }
 /* perf prints lower case only, which keeps names such as "DB" from passing as addresses. */
 static inline bool is_hex(uint8_t byte) {
-    return is_digit(byte) || (uint8_t)(byte - 'a') < 6;
+    /* Digits and letters alternate at random in an address, so take no branch between them. */
+    bool digit = is_digit(byte), letter = (uint8_t)(byte - 'a') < 6;
+    return digit | letter;
 }
 
 static inline pf_slice slice_first(pf_slice text, size_t count) {

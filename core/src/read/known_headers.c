@@ -7,8 +7,8 @@
  */
 #include "read/known.h"
 
-#define PREFIX_SLOTS 1024u
-#define TAIL_SLOTS 256u
+#define PREFIX_SLOT_BITS 11
+#define TAIL_SLOT_BITS 9
 #define HEADERS_BEFORE_CACHING 4u /* a tiny profile is not worth the memory */
 #define MAX_SECONDS_DIGITS 10u
 #define MAX_PERIOD_DIGITS 16u
@@ -30,8 +30,8 @@ typedef struct {
 } known_tail;
 
 struct known_headers {
-    known_prefix prefixes[PREFIX_SLOTS];
-    known_tail tails[TAIL_SLOTS];
+    known_prefix prefixes[1 << PREFIX_SLOT_BITS];
+    known_tail tails[1 << TAIL_SLOT_BITS];
 };
 
 static uint64_t bits_below(size_t position) {
@@ -66,18 +66,19 @@ static bool is_readable(time_span time) {
 }
 
 static known_prefix *prefix_slot(const pf_profile *p, const uint8_t *line, time_span time) {
+    uint64_t comm = load_word(line) * 0xbf58476d1ce4e5b9u;
     uint64_t ids = load_word(line + time.start - 8) * GOLDEN_RATIO;
     uint64_t before_ids =
         load_word(line + (time.start < 16 ? 0 : time.start - 16)) * 0x94d049bb133111ebu;
-    return &p->known_headers
-                ->prefixes[hash_finish(load_word(line) + ids + before_ids) % PREFIX_SLOTS];
+    return &p->known_headers->prefixes[(comm + ids + before_ids) >> (64 - PREFIX_SLOT_BITS)];
 }
 
 /* `tail` follows a time, so the 16 bytes before any place in it can be read. */
 static known_tail *tail_slot(const pf_profile *p, const uint8_t *tail, size_t length,
                              uint64_t digits) {
     uint64_t name = load_word(tail + length - 8) * GOLDEN_RATIO;
-    return &p->known_headers->tails[hash_finish(name + digits + length) % TAIL_SLOTS];
+    return &p->known_headers
+                ->tails[(name + (digits ^ length) * 0x94d049bb133111ebu) >> (64 - TAIL_SLOT_BITS)];
 }
 
 static const known_prefix *find_prefix(const pf_profile *p, const uint8_t *line, time_span *time) {
@@ -86,9 +87,10 @@ static const known_prefix *find_prefix(const pf_profile *p, const uint8_t *line,
     uint64_t colons = classes.colons & classes.spaces >> 1 & ~bits_below(PADDED_COMM_COLUMNS);
     if (colons == 0) return NULL;
     time->colon = (size_t)__builtin_ctzll(colons);
-    time->dot = last_bit((~classes.digits & bits_below(time->colon)) | 1);
+    time->dot = time->colon - (line[time->colon - 7] == '.' ? 7 : 10);
+    uint64_t fraction = bits_below(time->colon) & ~bits_below(time->dot + 1);
     time->start = last_bit((~classes.digits & bits_below(time->dot)) | 1) + 1;
-    if (time->start < 8 || line[time->dot] != '.') return NULL;
+    if (time->start < 8 || line[time->dot] != '.' || (fraction & ~classes.digits) != 0) return NULL;
     const known_prefix *known = prefix_slot(p, line, *time);
     bool same = known->shape == shape_of(*time) &&
                 (~p->kernel.equal_mask(line, known->bytes) & bits_below(time->start)) == 0;

@@ -5,6 +5,13 @@
  * all of their chains before it compares the first. */
 #include "read/known.h"
 
+#define PREFETCH_AHEAD 2u
+#define NEAR_BYTES (256u << 10) /* stay in the processor's own cache */
+
+static bool is_far_away(const text_cache *chains) {
+    return chains->text_bytes > NEAR_BYTES;
+}
+
 static const uint8_t *chain_of(const queued_record *record) {
     return record->start + record->header_bytes + 1;
 }
@@ -36,7 +43,7 @@ static void fill_queue(const pf_profile *p, record_queue *queue, pf_slice text) 
     const text_cache *chains = &p->chains;
     uint32_t count = 0;
     for (; count < QUEUED_RECORDS && queue_record(p, text, &queue->records[count]); count++) {
-        if (chains->slots)
+        if (is_far_away(chains))
             __builtin_prefetch(cache_bucket(chains, queue->records[count].chain_tag));
         text = slice_from(text, record_bytes(&queue->records[count]));
     }
@@ -82,8 +89,6 @@ static pf_status learn_record(pf_profile *p, const queued_record *record, pf_sli
                                           record->chain_tag, p->input.sample.stack));
 }
 
-#define PREFETCH_AHEAD 2u
-
 pf_status pfi_read_known_records(pf_profile *p, record_queue *queue, pf_slice *input) {
     text_cache *chains = &p->chains;
     if (!p->known_headers || (p->model.keep & PF_KEEP_LOCATIONS) || cache_rests(chains))
@@ -95,7 +100,7 @@ pf_status pfi_read_known_records(pf_profile *p, record_queue *queue, pf_slice *i
             if (queue->count == 0) break;
         }
         const queued_record *record = &queue->records[queue->next++];
-        if (chains->slots && queue->count - queue->next >= PREFETCH_AHEAD)
+        if (is_far_away(chains) && queue->count - queue->next >= PREFETCH_AHEAD)
             prefetch_chain(chains, record[PREFETCH_AHEAD].chain_tag);
         uint32_t stack = pfi_cache_find(chains, chain_of(record), record->chain_tag);
         if (stack == PF_NONE) return learn_record(p, record, input);

@@ -79,9 +79,11 @@ static inline void guess_slots(const text_cache *cache, const uint32_t *tags, si
                                const cache_slot **slots) {
     for (size_t i = 0; i < count; i++) {
         slots[i] = cache_likely_slot(cache, tags[i]);
-        uintptr_t text = (uintptr_t)slots[i]->text;
-        for (size_t at = 0; at < 3 * BLOCK_BYTES; at += BLOCK_BYTES)
-            __builtin_prefetch((const void *)(text + at));
+        if (slots[i]->tag != tags[i]) continue;
+        size_t length = tag_length(tags[i]);
+        __builtin_prefetch(slots[i]->text);
+        __builtin_prefetch(slots[i]->text + length / 2);
+        __builtin_prefetch(slots[i]->text + length - 1);
     }
 }
 

@@ -104,6 +104,7 @@ pageTest("each bad file has its own message, and the open profile stays", async 
     ["empty.txt", "", /empty/],
     ["cut.gz", readFileSync(EXAMPLE).subarray(0, 9000), /cut|ends|stops/],
     ["long.txt", `${exampleText}${"x".repeat(2 ** 20 + 1)}\n`, /1 MiB/],
+    ["long.folded", `${SMALL}main;${"x".repeat(2 ** 20)} 1\n`, /line 3: .*1 MiB/],
   ];
   for (const [name, content, message] of failures) {
     await tab.drop(tempFile(name, content));
@@ -114,6 +115,29 @@ pageTest("each bad file has its own message, and the open profile stays", async 
   }
   await tab.click("Dismiss");
   assert.deepEqual([await tab.state(), await tab.exported()], ["ready", SMALL]);
+});
+
+pageTest("running out of memory gives the fix, and leaves the page usable", async (tab) => {
+  // A device with little memory: each worker's WebAssembly memory stops at 24 MiB.
+  const capMemory = `{
+    const { grow } = WebAssembly.Memory.prototype;
+    WebAssembly.Memory.prototype.grow = function (pages) {
+      return grow.call(this, this.buffer.byteLength / 65536 + pages > 384 ? 65536 : pages);
+    };
+  }`;
+  await tab.page.addInitScript((prelude) => {
+    const { createObjectURL } = URL;
+    URL.createObjectURL = (blob) =>
+      createObjectURL(blob.type === "text/javascript" ? new Blob([prelude, blob], blob) : blob);
+  }, capMemory);
+  await tab.drop(tempFile("good.folded", SMALL));
+  const stacks = Array.from({ length: 400_000 }, (_, i) => `main;caller_${i};callee_${i} 1\n`);
+  await tab.drop(tempFile("huge.folded", stacks.join("")));
+  assert.match(await tab.alert.textContent(), /needs more memory than the \d+ MiB/);
+  assert.match(await tab.alert.locator("code").textContent(), /^perfold fold /);
+  assert.equal(await tab.exported(), SMALL);
+  await tab.drop(EXAMPLE);
+  assert.deepEqual([await tab.state(), await tab.exported()], ["ready", folded(cpuSamples)]);
 });
 
 pageTest("a long read shows its progress, and can be cancelled", async (tab) => {
@@ -141,6 +165,14 @@ pageTest("an attribute that changes during a read takes effect", async (tab) => 
     return loaded;
   }, SMALL);
   assert.equal(await tab.exported(), "main;parse 3\n");
+});
+
+pageTest("the search's worker starts when its field gets the focus, and only once", async (tab) => {
+  await tab.drop(tempFile("good.folded", SMALL));
+  await Promise.all([tab.page.waitForEvent("worker"), tab.search.focus()]);
+  await tab.searchFor("parse");
+  assert.equal(await tab.page.locator(".search output").textContent(), "75.0%");
+  assert.equal(tab.page.workers().length, 2);
 });
 
 pageTest("a runaway pattern gives way to the next one", async (tab) => {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { repoPath } from "../support/paths.mjs";
-import { assertIncludes, pageTest } from "./driver.mjs";
+import { assertIncludes, pageTest, tempFile } from "./driver.mjs";
 
 const corpus = (path) => repoPath("corpus", path);
 const expected = (path) => readFileSync(corpus(path), "utf8");
@@ -33,6 +33,22 @@ pageTest("the lock table has perf's figures, and a row filters the graph", async
     );
     await tab.click(row[0]);
   }
+});
+
+pageTest("the thread picker and the lock table say how many rows they leave out", async (tab) => {
+  const event = (tid, seconds, text) =>
+    `server ${tid} [001] ${seconds}: lock:contention_${text}\n\tffffffff810b1a2d do_exit+0x6d ([kernel.kallsyms])\n\n`;
+  const wait = (_, i) =>
+    event(i + 1, `${i + 1}.000001`, "begin: 0xffffffff82a06080 (flags=SPIN)") +
+    event(i + 1, `${i + 1}.000009`, "end: 0xffffffff82a06080 (ret=0)");
+  await tab.drop(tempFile("crowd.txt", Array.from({ length: 520 }, wait).join("")));
+  const notes = tab.page.getByText("Showing the largest 500 of 520: 20 left out.");
+  await tab.select("Weight", "lock-wait");
+  assert.equal(await notes.count(), 0);
+  await tab.click("By thread");
+  assert.deepEqual([(await tab.rows("Lock table")).length, await notes.count()], [500, 1]);
+  await tab.openMenu("Threads");
+  assert.deepEqual([(await tab.rows("Thread picker")).length, await notes.count()], [500, 2]);
 });
 
 pageTest("kallsyms names the locks", async (tab) => {

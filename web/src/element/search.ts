@@ -25,6 +25,10 @@ export class SearchBox {
     ];
     this.element = h("div", { class: "search field" }, this.input, this.#result, ...this.#steps);
     this.input.oninput = () => viewer.set({ search: this.input.value }, !!viewer.state.search);
+    this.input.onfocus = () => {
+      const { profile, state } = viewer;
+      profile?.prepareSearch(queryOf(state, profile).naming);
+    };
     this.input.onkeydown = (event) => {
       if (event.key === "Enter") this.step(event.shiftKey);
     };

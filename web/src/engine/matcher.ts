@@ -29,6 +29,11 @@ export class RemoteMatcher {
     return result;
   }
 
+  start(): Promise<RemoteWorker> {
+    this.#worker ??= this.#spawn();
+    return this.#worker;
+  }
+
   stop(reason?: PerfoldError): void {
     this.#worker?.then(
       (worker) => worker.stop(reason),
@@ -37,15 +42,14 @@ export class RemoteMatcher {
     this.#worker = undefined;
   }
 
-  async #start(): Promise<RemoteWorker> {
+  async #spawn(): Promise<RemoteWorker> {
     const worker = await spawnWorker();
     await worker.call("setNames", this.names);
     return worker;
   }
 
   async #run(pattern: string, signal?: AbortSignal): Promise<Uint8Array | PerfoldError> {
-    this.#worker ??= this.#start();
-    const worker = await this.#worker;
+    const worker = await this.start();
     const tooSlow = new PerfoldError(
       "slow-pattern",
       `/${pattern}/ takes too long to match. Avoid repeats inside repeats, such as (a+)+.`,

@@ -6,7 +6,16 @@ import { patternsOf } from "./patterns.ts";
 import type { Pull } from "./pull.ts";
 import { unlessAborted, withSources } from "./sources.ts";
 import { type RemoteWorker, spawnWorker } from "./spawn.ts";
-import type { Ask, Ledger, LoadOptions, Profile, Query, ReadOptions, Source } from "./types.ts";
+import type {
+  Ask,
+  Ledger,
+  LoadOptions,
+  Naming,
+  Profile,
+  Query,
+  ReadOptions,
+  Source,
+} from "./types.ts";
 import type { NameSets, Question, RemoteInput } from "./worker.ts";
 
 /** Reads the sources, merged, in a new worker. Rejects with a PerfoldError. */
@@ -87,6 +96,12 @@ class RemoteProfile implements Profile {
     );
   }
 
+  prepareSearch(naming?: Naming): void {
+    this.#enqueue((worker) => this.#matcherFor(worker, naming))
+      .then((matcher) => matcher.start())
+      .catch(() => {});
+  }
+
   dispose(): void {
     this.#dropMatcher();
     this.#worker.then(
@@ -144,18 +159,21 @@ class RemoteProfile implements Profile {
     signal?: AbortSignal,
   ): Promise<NameSets> {
     const sets = new Map<string, Uint8Array>();
-    const namingKey = JSON.stringify(query.naming ?? {});
     for (const pattern of patternsOf(query, options)) {
-      if (this.#matcher?.namingKey !== namingKey) {
-        this.#dropMatcher();
-        this.#matcher = {
-          namingKey,
-          matcher: new RemoteMatcher(await worker.call("nameTexts", query.naming)),
-        };
-      }
-      sets.set(pattern, await this.#matcher.matcher.match(pattern, signal));
+      const matcher = await this.#matcherFor(worker, query.naming);
+      sets.set(pattern, await matcher.match(pattern, signal));
     }
     return sets;
+  }
+
+  async #matcherFor(worker: RemoteWorker, naming: Naming = {}): Promise<RemoteMatcher> {
+    const namingKey = JSON.stringify(naming);
+    if (this.#matcher?.namingKey !== namingKey) {
+      this.#dropMatcher();
+      const names = await worker.call("nameTexts", naming);
+      this.#matcher = { namingKey, matcher: new RemoteMatcher(names) };
+    }
+    return this.#matcher.matcher;
   }
 
   #dropMatcher(): void {

@@ -392,6 +392,8 @@ export interface Profile {
   /** Longest total wait first, whatever the query's weight. */
   readonly locks: Ask<LockOptions, Table<LockRow>>;
   readonly write: Ask<WriteOptions, Blob>;
+  /** Starts what the first search would have to wait for. That search reports any failure. */
+  prepareSearch(naming?: Naming): void;
   /** Frees the memory. Calls that are under way reject with `cancelled`. */
   dispose(): void;
 }

@@ -5,7 +5,7 @@ import type { LockGrouping, LockRow, Query } from "../engine/types.ts";
 import { button, h } from "../ui/dom.ts";
 import { formatCount, formatDuration } from "../ui/format.ts";
 import { keepAnswered } from "./follow.ts";
-import { type Column, dataTable, refill, rowButton, segments } from "./widgets.ts";
+import { type Column, dataTable, refill, rowButton, rowsLeftOut, segments } from "./widgets.ts";
 
 const MAX_ROWS = 500;
 const groupings = { caller: "By caller", thread: "By thread", address: "By lock" };
@@ -54,8 +54,12 @@ export function lockTable({ viewer, page }: Shell, inSight: () => boolean) {
     (query) => inSight() && [query, by],
     async (profile, query) => {
       const asked = by;
-      const { rows } = await profile.locks(unfiltered(query, asked), { by, limit: MAX_ROWS });
-      refill(element, dataTable("Lock table", lockColumns(viewer, asked), rows));
+      const table = await profile.locks(unfiltered(query, asked), { by, limit: MAX_ROWS });
+      refill(
+        element,
+        dataTable("Lock table", lockColumns(viewer, asked), table.rows),
+        rowsLeftOut(table),
+      );
     },
   );
   const tabs = segments<LockGrouping>("Group locks", (chosen) => {

@@ -1,11 +1,20 @@
 import type { Scene } from "../element/scene.ts";
 import type { Viewer } from "../element/viewer.ts";
-import type { TableRow } from "../engine/types.ts";
+import type { Table, TableRow } from "../engine/types.ts";
 import { h } from "../ui/dom.ts";
 import { formatCount } from "../ui/format.ts";
 import { keepAnswered } from "./follow.ts";
 import { toggleItem } from "./reshape.ts";
-import { type Column, checkbox, dataTable, menu, refill, segments, shareBar } from "./widgets.ts";
+import {
+  type Column,
+  checkbox,
+  dataTable,
+  menu,
+  refill,
+  rowsLeftOut,
+  segments,
+  shareBar,
+} from "./widgets.ts";
 
 const MAX_CHOICES = 500;
 
@@ -57,34 +66,39 @@ function choicesTable(viewer: Viewer, { meter }: Scene, key: PickerKey, rows: re
 
 /** Threads, processes, CPUs and guests, each with what it amounts to. None ticked means all. */
 export function threadsMenu(viewer: Viewer): HTMLElement {
-  let tables = new Map<PickerKey, readonly TableRow[]>();
+  let tables = new Map<PickerKey, Table>();
   let chosen: PickerKey = "tid";
   const list = h("div", { class: "choices" });
+  const note = h("div", { class: "place" });
   const show = (key: PickerKey) => {
     const [first = "comm"] = tables.keys();
     chosen = tables.has(key) ? key : first;
     const labels = Array.from(tables.keys(), (other) => [other, pickers[other].label]);
     tabs.show(Object.fromEntries(labels), chosen);
     tabs.element.hidden = tables.size === 0;
-    const rows = tables.get(chosen);
+    const table = tables.get(chosen);
     const none = h("p", { class: "muted" }, "These samples name no threads.");
-    refill(list, rows && viewer.scene ? choicesTable(viewer, viewer.scene, chosen, rows) : none);
+    refill(
+      list,
+      table && viewer.scene ? choicesTable(viewer, viewer.scene, chosen, table.rows) : none,
+    );
+    refill(note, table && rowsLeftOut(table));
   };
   const tabs = segments("Pick by", show);
-  const element = menu("Threads", tabs.element, list);
+  const element = menu("Threads", tabs.element, list, note);
 
   const update = keepAnswered(
     viewer,
     (query) => element.open && query,
     async (profile, query) => {
-      const found = new Map<PickerKey, readonly TableRow[]>();
+      const found = new Map<PickerKey, Table>();
       for (const key of Object.keys(pickers) as PickerKey[]) {
         // Two recordings share names, but not thread or process ids.
         if (profile.baselineLedger && (key === "tid" || key === "pid")) continue;
         const options = { by: pickers[key].by, forPicker: true, limit: MAX_CHOICES };
-        const { rows } = await profile.table(query, { ...options, sort: "total" });
-        if (rows.some((row) => (key === "comm" ? row.label : row.id !== null)))
-          found.set(key, rows);
+        const table = await profile.table(query, { ...options, sort: "total" });
+        if (table.rows.some((row) => (key === "comm" ? row.label : row.id !== null)))
+          found.set(key, table);
       }
       tables = found;
       show(chosen);

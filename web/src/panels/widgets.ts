@@ -1,4 +1,6 @@
+import type { Table } from "../engine/types.ts";
 import { button, type Child, closeIcon, fill, h, iconButton } from "../ui/dom.ts";
+import { formatCount } from "../ui/format.ts";
 
 /** Like `fill`, but the control with the same `data-key` gets the keyboard focus back. */
 export function refill(parent: HTMLElement, ...children: Child[]): void {
@@ -98,6 +100,13 @@ export function dataTable<Row>(
   );
   const head = h("thead", {}, h("tr", {}, ...heads));
   return h("table", { "aria-label": label }, head, h("tbody", {}, ...lines));
+}
+
+/** Goes under a table that is cut at a limit, with its largest rows first. */
+export function rowsLeftOut({ rows, count }: Table<unknown>): Child {
+  const rest = count - rows.length;
+  const text = `Showing the largest ${formatCount(rows.length)} of ${formatCount(count)}: ${formatCount(rest)} left out.`;
+  return rest > 0 && h("p", { class: "muted left-out" }, text);
 }
 
 /** A button that looks like a name, and makes its whole table row clickable. */

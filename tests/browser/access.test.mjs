@@ -176,3 +176,33 @@ test("Firefox reads a chosen file, paints it and searches it", async () => {
     await firefox.close();
   }
 });
+
+pageTest(
+  "on paper the graph is light and fits the sheet, with its legend and without its controls",
+  async (tab) => {
+    await tab.openExample();
+    const look = () =>
+      tab.page.locator(".root").evaluate((root) => {
+        const canvas = root.querySelector(".graph canvas");
+        return {
+          scheme: root.style.colorScheme,
+          stretched: canvas.width !== canvas.clientWidth,
+          controls: root.querySelector(".search").checkVisibility(),
+          dots: getComputedStyle(root.querySelector(".legend .dot")).printColorAdjust,
+        };
+      });
+    const onScreen = await look();
+    await tab.page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+    await tab.page.emulateMedia({ media: "print" });
+    await tab.page.setViewportSize({ width: 720, height: 960 });
+    await tab.idle();
+    const onPaper = { scheme: "light", stretched: false, controls: false, dots: "exact" };
+    assert.deepEqual(await look(), onPaper);
+
+    await tab.page.emulateMedia({ media: "screen" });
+    await tab.page.evaluate(() => dispatchEvent(new Event("afterprint")));
+    await tab.idle();
+    assert.deepEqual([onScreen.scheme, await look()], ["dark", onScreen]);
+  },
+  { colorScheme: "dark" },
+);

@@ -1,37 +1,53 @@
 /** Browsers ignore, or refuse, a page that rewrites its address on every pointer move. */
-const REWRITE_DELAY_MS = 100;
+const WRITE_DELAY_MS = 100;
+
+type Method = "pushState" | "replaceState";
 
 /** The URL fragment and the history behind the Back button. */
 export class Address {
-  #rewrite?: { timer: number; fragment: string };
+  #pending?: { timer: number; method: Method; fragment: string };
 
   constructor(navigated: () => void) {
     addEventListener("popstate", () => {
-      this.#forgetRewrite();
+      this.#forget();
       navigated();
     });
   }
 
-  /** A step that Back undoes. */
+  /** A step that Back undoes. It takes milliseconds, so it waits for `settle` or the delay. */
   push(fragment: string): void {
     this.#flush();
-    if (fragment !== location.hash.slice(1)) history.pushState(null, "", urlWith(fragment));
+    if (fragment !== location.hash.slice(1)) this.#schedule("pushState", fragment);
   }
 
   /** A change to the present step. */
   replace(fragment: string): void {
-    this.#forgetRewrite();
-    this.#rewrite = { fragment, timer: setTimeout(() => this.#flush(), REWRITE_DELAY_MS) };
+    this.#flushStep();
+    this.#forget();
+    this.#schedule("replaceState", fragment);
+  }
+
+  /** The graph has been painted, so a new step no longer holds it up. */
+  settle(): void {
+    setTimeout(() => this.#flushStep());
+  }
+
+  #flushStep(): void {
+    if (this.#pending?.method === "pushState") this.#flush();
+  }
+
+  #schedule(method: Method, fragment: string): void {
+    this.#pending = { method, fragment, timer: setTimeout(() => this.#flush(), WRITE_DELAY_MS) };
   }
 
   #flush(): void {
-    if (this.#rewrite) history.replaceState(null, "", urlWith(this.#rewrite.fragment));
-    this.#forgetRewrite();
+    if (this.#pending) history[this.#pending.method](null, "", urlWith(this.#pending.fragment));
+    this.#forget();
   }
 
-  #forgetRewrite(): void {
-    clearTimeout(this.#rewrite?.timer);
-    this.#rewrite = undefined;
+  #forget(): void {
+    clearTimeout(this.#pending?.timer);
+    this.#pending = undefined;
   }
 }
 

@@ -65,6 +65,7 @@ export class Session {
       if (viewer.continuesGesture) this.#address.replace(this.#fragment());
       else this.#address.push(this.#fragment());
     });
+    viewer.on("scene", () => this.#address.settle());
     viewer.on("status", () => {
       if (viewer.progress || !this.#opened?.baseline || viewer.profile?.baselineLedger) return;
       this.#settle({ ...this.#opened, baseline: undefined });

@@ -206,3 +206,15 @@ pageTest(
   },
   { colorScheme: "dark" },
 );
+
+pageTest("the toolbar leaves no button alone on a row, at any desktop width", async (tab) => {
+  await tab.openExample();
+  for (let width = 800; width <= 1500; width += 50) {
+    await tab.page.setViewportSize({ width, height: 900 });
+    const [search, last] = [
+      await tab.search.boundingBox(),
+      await tab.button("Keys (?)").boundingBox(),
+    ];
+    assert.ok(Math.abs(last.y - search.y) < 10 && last.x + last.width <= width, `at ${width} px`);
+  }
+});

@@ -27,6 +27,11 @@ TEST(folded_text_can_have_a_prompt_around_it) {
     assert_note(1, PF_NOTE_UNPARSED_LINE, 3, "$ ");
 }
 
+TEST(a_stack_that_looks_like_a_header_stays_a_stack) {
+    read_text("a;b 1 \na;c 12345 \n\n", PLAIN);
+    assert_folds_to("a;b 1\na;c 12345\n");
+}
+
 TEST(a_perf_record_outweighs_lines_that_look_folded) {
     read_text("a;b 1\ntotal 99999999999999999999999\n" SAMPLE, PLAIN);
     assert_folds_to("server;main;work 1000\n");
@@ -111,6 +116,12 @@ TEST(a_stack_is_at_most_65536_frames) {
     assert_refused(PF_ERR_STACK_TOO_DEEP, 1);
 }
 
+TEST(a_payload_has_a_bounded_number_of_lines) {
+    read_repeated(HEADER("812.000100", "probe:log: text=x"), "x\n", 70, CHAIN);
+    assert_folds_to("server;main;work 1\n");
+    assert_int_equal(reading.ledger.unparsed_lines, 6);
+}
+
 TEST(options_are_checked) {
     test_memory memory = memory_open(GROW_DOUBLING);
     pf_profile *profile;
@@ -138,6 +149,7 @@ int main(void) {
         cmocka_unit_test(prose_is_no_profile),
         cmocka_unit_test(carriage_returns_alone_end_no_line),
         cmocka_unit_test(folded_text_can_have_a_prompt_around_it),
+        cmocka_unit_test(a_stack_that_looks_like_a_header_stays_a_stack),
         cmocka_unit_test(a_perf_record_outweighs_lines_that_look_folded),
         cmocka_unit_test(two_columns_are_a_comparison_only_on_every_line),
         cmocka_unit_test(weights_are_scaled_and_then_rounded),
@@ -145,6 +157,7 @@ int main(void) {
         cmocka_unit_test(a_weight_is_at_most_64_bits),
         cmocka_unit_test(a_line_is_at_most_1_mib),
         cmocka_unit_test(a_stack_is_at_most_65536_frames),
+        cmocka_unit_test(a_payload_has_a_bounded_number_of_lines),
         cmocka_unit_test(options_are_checked),
         cmocka_unit_test(each_status_and_note_has_its_own_sentence),
 

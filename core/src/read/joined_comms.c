@@ -32,7 +32,8 @@ static bool may_start_comm(const pf_profile *p) {
 
 pf_status pfi_read_joined_header(pf_profile *p, pf_slice line, const header *tail, bool *joined) {
     model *m = &p->model;
-    if (!may_start_comm(p) || !tail->has_fields) return PF_OK;
+    if (!may_start_comm(p) || !tail->has_fields || tail->certainty == HEADER_IF_FRAMES)
+        return PF_OK;
     if (!pfi_buffer_set(m->workspace, &p->scratch, buffer_slice(&p->held)) ||
         !pfi_buffer_append(m->workspace, &p->scratch, SLICE("\n")) ||
         !pfi_buffer_append(m->workspace, &p->scratch, line))

@@ -1,9 +1,10 @@
-/* Decides what a line of perf's output is, given the lines before it, and changes nothing. In order
+/* Decides what a line of perf's output is, given the lines before it, but acts on none. In order
  * of precedence: a frame in perf's exact layout, a header that can be nothing else, a line of the
  * open record, a possible header. */
 #include "read/reader.h"
 
 #define MAX_PAYLOAD_BYTES 4096u
+#define MAX_PAYLOAD_LINES 64u
 #define SMALLEST_LIKELY_ADDRESS 0x1000u
 
 static bool parse_any_header(pf_slice line, header *head) {
@@ -15,9 +16,17 @@ static bool parse_any_header(pf_slice line, header *head) {
     return true;
 }
 
-static bool is_after_flat_sample(const pf_profile *p) {
+static rest_kind kind_of_rest(const pf_profile *p) {
     parsed_frame leaf;
-    return p->input.state == AFTER_HEADER && pfi_sample_has_leaf(p, &leaf);
+    if (slice_trim(sample_rest(p)).len == 0) return REST_BLANK;
+    if (pfi_sample_has_leaf(p, &leaf)) return REST_LEAF;
+    return p->input.sample.kind == RECORD_SAMPLE && pfi_is_tracepoint(sample_event(p))
+               ? REST_PAYLOAD
+               : REST_OTHER;
+}
+
+static bool is_after_flat_sample(const pf_profile *p) {
+    return p->input.state == AFTER_HEADER && p->input.sample.rest == REST_LEAF;
 }
 
 /* With no header field, or only an empty comm, a flat sample is nothing but its frame. */
@@ -37,7 +46,7 @@ static bool expects_doubtful_frame(const pf_profile *p, const parsed_frame *fram
     /* After a header it could also be more of a payload, or the start of a comm. */
     if (sample->depth == 0)
         return frame->address >= SMALLEST_LIKELY_ADDRESS ||
-               (frame->has_symbol && slice_trim(sample_rest(p)).len == 0);
+               (frame->has_symbol && sample->rest == REST_BLANK);
     uint32_t previous = sample_frames(p)[sample->depth - 1];
     return !(model_frame(&p->model, previous)->flags & (FRAME_HAS_DSO | FRAME_HAS_OFFSET));
 }
@@ -57,10 +66,10 @@ static bool may_start_padded_comm(pf_slice text) {
 
 /* A tracepoint prints its strings as they are, newlines included. */
 static bool continues_payload(const pf_profile *p, pf_slice text) {
-    return p->input.state == AFTER_HEADER && p->input.sample.kind == RECORD_SAMPLE &&
+    const open_sample *sample = &p->input.sample;
+    return p->input.state == AFTER_HEADER && sample->rest == REST_PAYLOAD &&
            !may_start_padded_comm(text) && p->held.len < MAX_PAYLOAD_BYTES &&
-           pfi_is_tracepoint(sample_event(p)) && slice_trim(sample_rest(p)).len > 0 &&
-           !is_after_flat_sample(p);
+           sample->payload_lines < MAX_PAYLOAD_LINES;
 }
 
 static bool continues_side_band(const pf_profile *p, const parsed_line *line) {
@@ -97,7 +106,7 @@ static line_role role_of_other_line(const pf_profile *p, const parsed_line *line
     return line->text.ptr[0] == '#' ? LINE_IGNORED : LINE_UNKNOWN;
 }
 
-line_role pfi_classify_line(const pf_profile *p, bool in_trace, parsed_line *line) {
+line_role pfi_classify_line(pf_profile *p, bool in_trace, parsed_line *line) {
     pf_slice text = line->text;
     if (slice_span(text, is_blank) == text.len) return LINE_BLANK;
     line->fit =
@@ -105,8 +114,14 @@ line_role pfi_classify_line(const pf_profile *p, bool in_trace, parsed_line *lin
     if (line->fit >= FRAME_EXACT) return LINE_FRAME;
     line->has_header = parse_any_header(text, &line->head);
     if (line->has_header && line->head.certainty == HEADER_SURE) return LINE_HEADER;
+    /* A header can be a megabyte and the lines after it a byte each, so look at it only once. */
+    if (p->input.state == AFTER_HEADER && p->input.sample.rest == REST_NOT_SEEN)
+        p->input.sample.rest = kind_of_rest(p);
     if (is_bare_leaf(p, text)) return LINE_BARE_LEAF;
 
+    /* "a;b 12345 " passes for a comm and an id, but not among other stacks. */
+    if (p->input.format == PF_FORMAT_AUTO && p->folded.lines_with_callers > 1)
+        line->head.certainty = HEADER_IF_FRAMES;
     bool likely_header = line->has_header && line->head.certainty == HEADER_IF_CHAIN;
     if (line->fit != FRAME_LOOSE) {
         if (in_sample(p) && p->input.sample.expects_srcline &&

@@ -93,6 +93,8 @@ static pf_status continue_payload(pf_profile *p, pf_slice line) {
     if (!pfi_buffer_reserve(workspace, &p->held, p->held.len + 1 + line.len)) return PF_NEED_MEMORY;
     pfi_buffer_append(workspace, &p->held, SLICE("\n"));
     pfi_buffer_append(workspace, &p->held, line);
+    p->input.sample.payload_lines++;
+    p->input.sample.rest = REST_NOT_SEEN;
     return PF_OK;
 }
 

@@ -29,6 +29,15 @@ typedef enum {
     IN_CHAIN
 } line_state;
 
+/* What a header has after its event. */
+typedef enum {
+    REST_NOT_SEEN,
+    REST_BLANK,
+    REST_LEAF,
+    REST_PAYLOAD,
+    REST_OTHER
+} rest_kind;
+
 /* The sample being read. It ends at the next line that is not its own. */
 typedef struct {
     record_kind kind;
@@ -40,7 +49,9 @@ typedef struct {
     uint32_t depth;
     uint32_t leaf_srcline; /* a string */
     uint32_t dialect;      /* of its frames */
-    uint8_t steps_done;    /* of ending it */
+    rest_kind rest;
+    uint8_t payload_lines;
+    uint8_t steps_done; /* of ending it */
     bool has_period, has_cookie, leaf_inlined;
     bool expects_srcline, last_line_is_frame;
     bool rejected;
@@ -185,7 +196,7 @@ void pfi_note(pf_profile *p, pf_note_kind kind, uint64_t line, pf_slice text);
 void pfi_skip_line(pf_profile *p, uint64_t line, pf_slice text);
 
 /* line_roles.c */
-line_role pfi_classify_line(const pf_profile *p, bool in_trace, parsed_line *line);
+line_role pfi_classify_line(pf_profile *p, bool in_trace, parsed_line *line);
 
 /* perf_lines.c */
 pf_status pfi_read_perf_line(pf_profile *p, pf_slice line);

@@ -55,27 +55,30 @@ static pf_status read_after_unknown_label(pf_profile *p, bool record_goes_on) {
 
 /* The message's blank lines hide whether the split line had only its newline left to print. */
 static bool starts_new_line(pf_slice head, pf_slice line) {
-    line_kind first = kind_of(head), second = kind_of(line);
+    line_kind second = kind_of(line);
     if (second == NO_RECORD_LINE || second == FRAME_LINE) return second == FRAME_LINE;
     /* Each half of a header can pass for one, but they are then not alike. */
+    line_kind first = kind_of(head);
     return first == FRAME_LINE || first == second;
 }
 
 static pf_status read_joined(pf_profile *p, pf_slice head, pf_slice tail) {
     pf_workspace *workspace = p->model.workspace;
     if (head.len + tail.len > PF_MAX_LINE_BYTES) return PF_ERR_LINE_TOO_LONG;
+    pf_slice before_label = tail;
+    if (pfi_take_message_label(&before_label)) {
+        /* Another message lands in the same line. */
+        if (!pfi_buffer_reserve(workspace, &p->splice_head, head.len + tail.len))
+            return PF_NEED_MEMORY;
+        p->splice_head.len = head.len;
+        p->input.splice = SPLICE_AFTER_LABEL;
+        return status_of_memory(pfi_buffer_append(workspace, &p->splice_head, tail));
+    }
     if (!pfi_buffer_set(workspace, &p->joined_line, head) ||
         !pfi_buffer_append(workspace, &p->joined_line, tail))
         return PF_NEED_MEMORY;
-    pf_slice joined = buffer_slice(&p->joined_line), before_label = joined;
-    if (pfi_take_message_label(&before_label)) {
-        /* Another message follows at once. */
-        if (!pfi_buffer_set(workspace, &p->splice_head, joined)) return PF_NEED_MEMORY;
-        p->input.splice = SPLICE_AFTER_LABEL;
-        return PF_OK;
-    }
     uint64_t unparsed = p->input.unparsed_lines;
-    RETURN_UNLESS_OK(read_earlier_line(p, joined));
+    RETURN_UNLESS_OK(read_earlier_line(p, buffer_slice(&p->joined_line)));
     if (p->input.unparsed_lines > unparsed && p->input.state == IN_CHAIN) reject_open_sample(p);
     return PF_OK;
 }

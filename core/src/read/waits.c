@@ -38,6 +38,23 @@ static bool can_pair(pf_profile *p, wait_key key, uint64_t time_ns) {
     return timed;
 }
 
+/* "read" of syscalls:sys_enter_read. It is empty for raw_syscalls, which serve every call. */
+static pf_slice call_name(pf_slice event_name) {
+    if (pfi_slice_skip_past(&event_name, SLICE("sys_enter_")) ||
+        pfi_slice_skip_past(&event_name, SLICE("sys_exit_")))
+        return event_name;
+    return SLICE("");
+}
+
+/* With one call's exit and the next one's entry lost or not recorded, the halves do not match. */
+static bool is_other_call(const pf_profile *p, const measurement *began) {
+    if (began->key.measure != MEASURE_SYSCALL_TIME) return false;
+    const model *m = &p->model;
+    pf_slice entered = call_name(model_string(m, model_event(m, began->key.event)->name)),
+             left = call_name(sample_event(p));
+    return entered.len > 0 && left.len > 0 && !slice_equals(entered, left);
+}
+
 static pf_status end_wait(pf_profile *p, wait_key key, uint64_t time_ns) {
     if (!can_pair(p, key, time_ns)) return PF_OK;
     uint32_t index = pfi_table_find(&p->waits, &key);
@@ -46,7 +63,7 @@ static pf_status end_wait(pf_profile *p, wait_key key, uint64_t time_ns) {
         return PF_OK;
     }
     measurement wait = ((const open_wait *)table_at(&p->waits, index))->began;
-    if (time_ns >= wait.time_ns) {
+    if (time_ns >= wait.time_ns && !is_other_call(p, &wait)) {
         wait.weight = time_ns - wait.time_ns;
         RETURN_UNLESS_OK(pfi_count_or_defer(p, &wait));
     } else {

@@ -76,7 +76,7 @@ function locate(thrown: unknown, { name }: Input, line: number): PerfoldError {
 /** Counts the bytes that have been read, and reports them now and then. */
 export class ProgressMeter {
   doneBytes = 0;
-  #reportedAt = performance.now();
+  #reportedAt = Number.NEGATIVE_INFINITY;
   #failure: PerfoldError | undefined;
 
   constructor(readonly host: Host) {}

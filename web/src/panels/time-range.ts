@@ -45,7 +45,8 @@ export function rangeFields(viewer: Viewer): HTMLElement {
   withSelection(viewer, ({ state }, { ledger, baselineLedger }) => {
     compare.hidden = !state.time || !!baselineLedger || !!state["baseline-time"];
     from.placeholder = "0";
-    to.placeholder = ((ledger.time?.durationNs ?? 0) / 1e9).toFixed(3);
+    const seconds = (ledger.time?.durationNs ?? 0) / 1e9;
+    to.placeholder = seconds.toFixed(seconds < 0.01 ? 6 : 3);
     // Leave alone what is being typed into one field while the other takes effect.
     if (state.time === shown) return;
     shown = state.time;

@@ -101,12 +101,15 @@ typedef struct {
     open_sample sample;
     interrupted_line interrupted;
     uint64_t bytes, line; /* how many were consumed */
-    uint64_t splice_line, held_line;
+    uint64_t splice_line; /* as `line` was before the split line */
+    uint64_t held_line;   /* the number of the line that MAYBE_HEADER holds */
     header_certainty held_certainty;
     uint64_t unparsed_lines, last_unparsed_line;
     uint64_t first_time_ns, previous_time_ns; /* as printed, to notice --deltatime */
     uint32_t previous_stack;                  /* the last one with frames, or EMPTY_STACK */
-    bool has_records, line_staged, last_line_begun, last_line_read, cut_checked;
+    bool has_records;
+    /* Steps that must not be repeated when a call is, after running out of memory. */
+    bool line_staged, last_line_begun, last_line_read, cut_checked;
     bool starts_with_header; /* so nothing before it could have changed how it was read */
     bool order_matters;      /* it has records that depend on earlier ones */
     bool has_switch_records;

@@ -120,9 +120,10 @@ static void parse_from_time(pf_slice line, time_span time, header_body *body) {
         parse_padded_event(text, body);
         return;
     }
-    /* Before no event, a number as wide as an address is one. */
+    /* A number as wide as an address is one, unless it has no padding and an event follows. */
+    if (end > ADDRESS_COLUMNS && blanks > 1) return;
     if (!parse_padded_event(after, body)) {
-        if (end > ADDRESS_COLUMNS && (blanks > 1 || end == ADDRESS_COLUMNS + 1)) return;
+        if (end == ADDRESS_COLUMNS + 1) return;
         body->rest = after;
     }
     set_period(body, slice_between(text, blanks, end));

@@ -14,6 +14,29 @@ TEST(prose_is_no_profile) {
     assert_int_equal(pf_profile_event_count(reading.profile), 0);
 }
 
+TEST(a_payload_that_ends_in_a_number_is_no_stack) {
+    static const char *const texts[] = {
+        "              ls  4121 NR 0 = 832\n              ls  4121 NR 3 = 0\n",
+        "NR 0 = 832\nNR 3 = 0\n",
+        "              ls page 12 order 3\n              ls page 13 order 0\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        read_text(texts[i], PLAIN);
+        assert_int_equal(reading.ledger.samples | reading.ledger.formats, 0);
+        assert_int_equal(reading.ledger.unparsed_lines, 2);
+    }
+}
+
+TEST(half_a_header_of_perf_trace_takes_no_frames) {
+    read_text("     0.100 ( 0.031 ms): server/4121 read(fd: 3) = 64\n"
+              "     0.200 ( 0.002 ms): ser\n"
+              "\t            1a2b work (/opt/app)\n",
+              PLAIN);
+    assert_int_equal(reading.ledger.samples, 2);
+    assert_int_equal(reading.ledger.rejected_samples, 1);
+    assert_int_equal(reading.ledger.unparsed_lines, 1);
+}
+
 TEST(carriage_returns_alone_end_no_line) {
     read_text("server  4121   812.000100: cycles: \r\t            1a2b work (/opt/app)\r\r", PLAIN);
     assert_int_equal(reading.ledger.samples, 0);
@@ -147,6 +170,8 @@ TEST(each_status_and_note_has_its_own_sentence) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(prose_is_no_profile),
+        cmocka_unit_test(a_payload_that_ends_in_a_number_is_no_stack),
+        cmocka_unit_test(half_a_header_of_perf_trace_takes_no_frames),
         cmocka_unit_test(carriage_returns_alone_end_no_line),
         cmocka_unit_test(folded_text_can_have_a_prompt_around_it),
         cmocka_unit_test(a_stack_that_looks_like_a_header_stays_a_stack),

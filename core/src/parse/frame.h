@@ -33,6 +33,8 @@ void pfi_parse_symbol_and_dso(pf_slice text, parsed_frame *frame);
 /* If `text` starts with a space and a right-aligned address, where that ends; else NOT_FOUND. */
 size_t pfi_address_field_end(pf_slice text);
 bool pfi_has_address_field(pf_slice text);
+/* With no header field, or only an empty comm, a flat sample is nothing but its frame. */
+bool pfi_is_bare_leaf(pf_slice line);
 /* Finds the frame of a sample with no call chain in what follows its event. */
 bool pfi_parse_leaf(pf_slice rest, bool after_payload, parsed_frame *frame);
 

@@ -11,6 +11,7 @@
 #define MAX_LONG_COMM_BYTES 64u
 #define SECONDS_COLUMNS 5u
 #define PERIOD_COLUMNS 10u
+#define MIN_POINTER_DIGITS 6u
 
 static bool is_modifier(uint8_t byte) {
     return slice_find_byte(SLICE("ukhpPGHSDIWebRX"), byte) != NOT_FOUND;
@@ -104,14 +105,14 @@ static void set_period(header_body *body, pf_slice digits) {
     body->period_overflows = !pfi_take_decimal(&digits, &body->period);
 }
 
-static header_body body_of(pf_slice rest) {
+header_body pfi_body_of(pf_slice rest) {
     return (header_body){
         .time_ns = PF_NO_TIME, .duration_ns = PF_NO_TIME, .period = 1, .rest = rest};
 }
 
 static void parse_from_time(pf_slice line, time_span time, header_body *body) {
     pf_slice text = slice_from(line, time.colon + 1);
-    *body = body_of(text);
+    *body = pfi_body_of(text);
     body->time_ns = time_value(line, time);
     size_t blanks = slice_span(text, is_blank),
            end = blanks + slice_span(slice_from(text, blanks), is_digit);
@@ -230,6 +231,14 @@ static header_certainty certainty_after_event(const header_prefix *prefix,
     return prefix->has_fields && nothing_follows ? HEADER_IF_CHAIN : HEADER_IF_FRAMES;
 }
 
+/* A trailer's phys_addr is an address too, so the line must not be a trailer, or a bare frame or
+ * a source line with one. */
+static bool is_flat_with_payload(pf_slice line, const header_prefix *prefix, pf_slice rest) {
+    if (!prefix->has_fields && (pfi_starts_trailer(line) || pfi_starts_trailer(rest))) return false;
+    bool unnamed = prefix->origin.comm.len == 0 && !pfi_is_bare_leaf(line);
+    return (prefix->padded || unnamed) && pfi_has_address_field(rest);
+}
+
 /* A flat sample's comm is padded. Any other header needs its call chain to vouch for it, since
  * "Total 12345 items: 3" has a comm, an id and an event. */
 static header_certainty untimed_certainty(pf_slice line, anchor_kind anchor,
@@ -241,7 +250,8 @@ static header_certainty untimed_certainty(pf_slice line, anchor_kind anchor,
     case ANCHOR_ADDRESS:
         return prefix->has_fields || prefix->padded ? HEADER_SURE : HEADER_IF_FRAMES;
     case ANCHOR_PAYLOAD:
-        return prefix->padded && (has_marked_field || pfi_has_address_field(body->rest))
+        return (prefix->padded && has_marked_field) ||
+                       is_flat_with_payload(line, prefix, body->rest)
                    ? HEADER_SURE
                    : HEADER_IF_FRAMES;
     default:
@@ -251,12 +261,24 @@ static header_certainty untimed_certainty(pf_slice line, anchor_kind anchor,
     }
 }
 
+static bool has_assignment(pf_slice text) {
+    return slice_find_byte(text, '=') != NOT_FOUND;
+}
+
+/* Only a field or a padded comm shows where a payload starts. `addr` is padded like a comm. */
+static bool ends_before_payload(const header_prefix *prefix) {
+    pf_slice comm = prefix->origin.comm;
+    return !has_assignment(comm) &&
+           (prefix->has_fields ||
+            (prefix->padded && slice_span(comm, is_hex) < MIN_POINTER_DIGITS));
+}
+
 static bool try_anchor(pf_slice line, size_t at, anchor_kind anchor, header_body body,
                        header *out) {
     header_prefix prefix = parse_before_anchor(slice_first(line, at), &body);
     bool is_blank_prefix = !prefix.has_fields && prefix.origin.comm.len == 0;
     if (!prefix.comm_fits || (anchor == ANCHOR_ADDRESS && is_blank_prefix) ||
-        (anchor == ANCHOR_PAYLOAD && prefix.origin.tid == PF_NO_ID))
+        (anchor == ANCHOR_PAYLOAD && !ends_before_payload(&prefix)))
         return false;
     *out = (header){.origin = prefix.origin, .body = body, .has_fields = prefix.has_fields};
     out->certainty = untimed_certainty(line, anchor, &prefix, &body);
@@ -272,7 +294,7 @@ static bool is_period_after_tid(pf_slice before, pf_slice field) {
 
 static bool try_word(pf_slice line, size_t blanks_start, size_t start, header *out) {
     pf_slice from_blanks = slice_from(line, blanks_start);
-    header_body body = body_of(from_blanks);
+    header_body body = pfi_body_of(from_blanks);
     size_t end = pfi_address_field_end(from_blanks);
     if (end != NOT_FOUND &&
         !is_period_after_tid(slice_first(line, blanks_start), slice_first(from_blanks, end))) {
@@ -281,6 +303,13 @@ static bool try_word(pf_slice line, size_t blanks_start, size_t start, header *o
     }
     return parse_padded_event(from_blanks, &body) &&
            try_anchor(line, start, ANCHOR_EVENT, body, out);
+}
+
+/* Only a padded comm can be before a flat sample's address, so "faults:" in any other is the event.
+ */
+static bool is_before_address(pf_slice line, const header *head) {
+    return line.ptr[0] != ' ' && head->body.event.len > 0 &&
+           pfi_address_field_end(head->body.rest) != NOT_FOUND;
 }
 
 /* An anchor with no field before it could be inside the comm, and gives way to a later one. */
@@ -293,39 +322,66 @@ static bool parse_untimed(pf_slice line, header *out) {
         if (word.len > 0 && try_word(line, at, start, out)) {
             found = true;
             if (out->has_fields || out->certainty == HEADER_SURE || end > PADDED_COMM_COLUMNS ||
-                pfi_is_tracepoint(out->body.event))
+                pfi_is_tracepoint(out->body.event) || is_before_address(line, out))
                 return true;
         }
         at = end;
     }
     header whole;
     if (line.len > MAX_PREFIX_BYTES ||
-        !try_anchor(line, line.len, ANCHOR_END, body_of(slice_from(line, line.len)), &whole))
+        !try_anchor(line, line.len, ANCHOR_END, pfi_body_of(slice_from(line, line.len)), &whole))
         return found;
     if (!found || whole.has_fields) *out = whole;
     return true;
 }
 
-/* With `trace` but neither `time` nor `event`, the payload starts where the fields stop. */
-static bool parse_before_payload(pf_slice line, header *out) {
+/* With `trace` but neither `time` nor `event`, the payload starts where the fields stop, which is
+ * before `end`. No field comes after a period. */
+static bool parse_before_payload(pf_slice line, size_t end, header *out) {
     bool found = false;
-    for (size_t at = 1; at < line.len && at < MAX_FIELDS_BYTES; at++)
-        if (line.ptr[at - 1] == ' ' && line.ptr[at] != ' ')
-            found |= try_anchor(line, at, ANCHOR_PAYLOAD, body_of(slice_from(line, at - 1)), out);
+    for (size_t at = 1; at < end && at < MAX_FIELDS_BYTES; at++) {
+        if (line.ptr[at - 1] != ' ' || line.ptr[at] == ' ') continue;
+        found |= try_anchor(line, at, ANCHOR_PAYLOAD, pfi_body_of(slice_from(line, at - 1)), out);
+        if (found && out->body.has_period) break;
+    }
     return found;
 }
 
+/* Some payloads are as short as a comm: "0x0", "NR 0 = 3", "cpu=1", "(401136)". */
+static bool may_end_in_payload(pf_slice comm) {
+    bool in_parentheses = slice_take_suffix(&comm, SLICE(")"));
+    size_t digits = slice_span_back(comm, is_hex);
+    comm.len -= digits;
+    return in_parentheses ? digits >= MIN_POINTER_DIGITS
+                          : has_assignment(comm) || slice_ends_with(comm, SLICE("0x"));
+}
+
+/* Whether a payload can have been taken for part of the comm, or a part of the comm for an event.
+ * With no payload, perf ends a header with a space. */
+static bool may_hide_payload(pf_slice line, const header *head) {
+    const header_body *body = &head->body;
+    if (head->certainty == HEADER_SURE || slice_ends_with(line, SLICE(" "))) return false;
+    if (body->event.len == 0) return !head->has_fields || has_assignment(head->origin.comm);
+    return !head->has_fields && line.len - body->rest.len <= PADDED_COMM_COLUMNS &&
+           pfi_address_field_end(body->rest) == NOT_FOUND;
+}
+
 static bool parse_by_any_anchor(pf_slice line, header *out) {
-    if (parse_timed(line, false, out) || parse_untimed(line, out)) return true;
-    return !slice_starts_with(line, SLICE("#")) &&
-           (parse_timed(line, true, out) || parse_before_payload(line, out));
+    if (parse_timed(line, false, out)) return true;
+    if (!parse_untimed(line, out))
+        return (!slice_starts_with(line, SLICE("#")) && parse_timed(line, true, out)) ||
+               parse_before_payload(line, line.len, out);
+    if (!may_hide_payload(line, out)) return true;
+    bool has_event = out->body.event.len > 0;
+    return parse_before_payload(line, line.len - (has_event ? 0 : out->body.rest.len), out) ||
+           has_event || !may_end_in_payload(out->origin.comm);
 }
 
 /* With no other header field, a guest's flat sample is "VM:" and a frame. */
 static bool parse_after_guest_fields(pf_slice line, pf_slice rest, header *out) {
     if (rest.len == line.len || pfi_address_field_end(rest) != ADDRESS_COLUMNS + 1) return false;
     *out = (header){.origin = NO_ORIGIN,
-                    .body = body_of(slice_from(line, line.len - rest.len - 1)),
+                    .body = pfi_body_of(slice_from(line, line.len - rest.len - 1)),
                     .has_fields = true,
                     .certainty = HEADER_SURE};
     return true;
@@ -344,4 +400,11 @@ bool pfi_parse_header(pf_slice line, header *out) {
     out->origin.vcpu = vcpu;
     out->origin.guest |= taken > 0;
     return true;
+}
+
+bool pfi_ends_in_payload(pf_slice line) {
+    header head;
+    if (!pfi_parse_header(line, &head)) return slice_contains(line, SLICE(" = "));
+    slice_take_word(&head.body.rest);
+    return head.body.event.len == 0 && head.body.rest.len > 1;
 }

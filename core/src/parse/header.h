@@ -31,7 +31,8 @@ typedef enum {
 typedef enum {
     HEADER_IF_FRAMES, /* it is one if frames follow */
     HEADER_IF_CHAIN,  /* or if a blank line does, which is a chain of no frames */
-    HEADER_SURE
+    HEADER_SURE,
+    HEADER_FIRST_HALF /* of one in perf trace, which the next line must complete */
 } header_certainty;
 
 typedef struct {
@@ -63,10 +64,16 @@ typedef struct {
     time_span time;
 } header;
 
+/* The body of a sample with no time, period or event. */
+header_body pfi_body_of(pf_slice rest);
+
 /* Reads a header of perf script or simpleperf. */
 bool pfi_parse_header(pf_slice line, header *out);
 /* Reads a header of perf trace. */
 bool pfi_parse_trace_header(pf_slice line, header *out);
+
+/* Whether the number that ends the line is a payload's, and no weight: "ls  4121 NR 0 = 832". */
+bool pfi_ends_in_payload(pf_slice line);
 
 /* Whether the period has less than its 10 columns. `line` holds the body. */
 bool pfi_has_narrow_period(pf_slice line, const header_body *body);

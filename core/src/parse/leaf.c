@@ -1,6 +1,7 @@
 /* A sample with no call chain has its one frame in the header line, after the payload and the
  * middle fields and before the trailer. Several of those look like frames too. */
 #include "parse/frame.h"
+#include "parse/header.h"
 #include "parse/other_lines.h"
 
 size_t pfi_address_field_end(pf_slice text) {
@@ -15,6 +16,11 @@ bool pfi_has_address_field(pf_slice text) {
     for (; text.len > 0; slice_take_word(&text))
         if (pfi_address_field_end(text) != NOT_FOUND) return true;
     return false;
+}
+
+bool pfi_is_bare_leaf(pf_slice line) {
+    size_t end = pfi_address_field_end(line);
+    return end == ADDRESS_COLUMNS + 1 || end == PADDED_COMM_COLUMNS + ADDRESS_COLUMNS + 2;
 }
 
 /* brstacksym follows the frame with no space between, so cut after the frame's last column. */

@@ -5,6 +5,7 @@
 #include "parse/header.h"
 
 #define MAX_TRACE_COMM_BYTES 14u
+#define TIME_COLUMNS 10u
 
 static bool take_milliseconds(pf_slice *text, uint64_t *ns) {
     pf_slice rest = slice_trim_start(*text);
@@ -93,18 +94,24 @@ static bool parse_thread_and_call(pf_slice text, header *out) {
 
 bool pfi_parse_trace_header(pf_slice line, header *out) {
     *out = (header){.origin = NO_ORIGIN,
-                    .body = {.time_ns = PF_NO_TIME, .duration_ns = PF_NO_TIME, .period = 1},
+                    .body = pfi_body_of(SLICE("")),
                     .certainty = HEADER_SURE,
                     .has_fields = true};
+    size_t length = line.len;
     bool has_time = take_time(&line, &out->body.time_ns);
+    bool time_is_aligned = length - line.len == TIME_COLUMNS + 1;
     take_cpu(&line, &out->origin.cpu);
     bool has_duration = take_duration(&line, &out->body.duration_ns);
     take_cpu(&line, &out->origin.cpu);
-    if (!parse_thread_and_call(line, out)) return false;
+    if (!parse_thread_and_call(line, out)) {
+        /* A newline in the comm ends the line here. */
+        out->certainty = HEADER_FIRST_HALF;
+        return (has_duration || time_is_aligned) && line.len < MAX_TRACE_COMM_BYTES;
+    }
     if (has_duration) return true;
     bool is_whole =
         out->body.kind != RECORD_SYSCALL || slice_contains(out->body.rest, SLICE(" = "));
     /* "swapper/0 cycles:u:" is perf script's. */
-    bool is_named = out->origin.comm.len > 0 && slice_starts_with(out->body.rest, SLICE("("));
+    bool is_named = out->origin.comm.ptr && !slice_starts_with(out->body.rest, SLICE(":"));
     return is_whole && (has_time || is_named);
 }

@@ -78,14 +78,16 @@ pf_status pfi_stage_folded_line(pf_profile *p, pf_slice line) {
     staging->lines++;
     staging->lines_with_callers +=
         separator != NOT_FOUND && !slice_starts_with(slice_from(names, separator), SLICE("; "));
+    staging->perf_lines += separator == NOT_FOUND && pfi_ends_in_payload(line);
     staging->has_one_column |= !has_second_column(names);
     return PF_OK;
 }
 
 /* Prose can end some of its lines in a number, but few that have callers before it. */
 static bool is_folded_text(const folded_staging *staging) {
-    return staging->lines > 0 && (staging->lines >= 4 * staging->other_lines ||
-                                  2 * staging->lines_with_callers >= staging->other_lines);
+    return staging->lines > 2 * staging->perf_lines &&
+           (staging->lines >= 4 * staging->other_lines ||
+            2 * staging->lines_with_callers >= staging->other_lines);
 }
 
 /* The first of two columns was staged as the end of the leaf's name. */

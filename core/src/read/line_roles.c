@@ -29,11 +29,7 @@ static bool is_after_flat_sample(const pf_profile *p) {
     return p->input.state == AFTER_HEADER && p->input.sample.rest == REST_LEAF;
 }
 
-/* With no header field, or only an empty comm, a flat sample is nothing but its frame. */
-static bool is_bare_leaf(const pf_profile *p, pf_slice line) {
-    size_t end = pfi_address_field_end(line);
-    if (end != ADDRESS_COLUMNS + 1 && end != PADDED_COMM_COLUMNS + ADDRESS_COLUMNS + 2)
-        return false;
+static bool expects_bare_leaf(const pf_profile *p) {
     if (p->input.state == MAYBE_HEADER) return p->held.ptr[0] == '#';
     return !in_sample(p) || is_after_flat_sample(p);
 }
@@ -106,18 +102,33 @@ static line_role role_of_other_line(const pf_profile *p, const parsed_line *line
     return line->text.ptr[0] == '#' ? LINE_IGNORED : LINE_UNKNOWN;
 }
 
-line_role pfi_classify_line(pf_profile *p, bool in_trace, parsed_line *line) {
+/* The role that a line has whatever came before it, or LINE_UNKNOWN. */
+static line_role role_by_itself(bool in_trace, parsed_line *line) {
     pf_slice text = line->text;
     if (slice_span(text, is_blank) == text.len) return LINE_BLANK;
     line->fit =
         in_trace ? pfi_parse_trace_frame(text, &line->frame) : pfi_parse_frame(text, &line->frame);
     if (line->fit >= FRAME_EXACT) return LINE_FRAME;
     line->has_header = parse_any_header(text, &line->head);
-    if (line->has_header && line->head.certainty == HEADER_SURE) return LINE_HEADER;
+    return line->has_header && line->head.certainty >= HEADER_SURE ? LINE_HEADER : LINE_UNKNOWN;
+}
+
+bool pfi_always_starts_record(pf_slice text) {
+    parsed_line line;
+    line.text = text;
+    return !pfi_take_message_label(&text) && role_by_itself(true, &line) == LINE_HEADER &&
+           role_by_itself(false, &line) == LINE_HEADER && line.head.repeatable;
+}
+
+line_role pfi_classify_line(pf_profile *p, bool in_trace, parsed_line *line) {
+    pf_slice text = line->text;
+    line_role role = role_by_itself(in_trace, line);
+    if (role == LINE_FRAME || role == LINE_HEADER) return role;
     /* A header can be a megabyte and the lines after it a byte each, so look at it only once. */
     if (p->input.state == AFTER_HEADER && p->input.sample.rest == REST_NOT_SEEN)
         p->input.sample.rest = kind_of_rest(p);
-    if (is_bare_leaf(p, text)) return LINE_BARE_LEAF;
+    if (role == LINE_BLANK) return role;
+    if (pfi_is_bare_leaf(text) && expects_bare_leaf(p)) return LINE_BARE_LEAF;
 
     /* "a;b 12345 " passes for a comm and an id, but not among other stacks. */
     if (p->input.format == PF_FORMAT_AUTO && p->folded.lines_with_callers > 1)

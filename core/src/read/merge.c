@@ -30,22 +30,12 @@ static pf_status import_parts(importer *import, const model *from, model_part fi
     return PF_OK;
 }
 
-static bool is_sure_start(pf_slice line) {
-    header head;
-    parsed_frame frame;
-    pf_slice before_label = line;
-    return pfi_parse_frame(line, &frame) < FRAME_EXACT &&
-           pfi_parse_trace_frame(line, &frame) < FRAME_EXACT &&
-           !pfi_take_message_label(&before_label) && pfi_parse_header(line, &head) &&
-           head.repeatable;
-}
-
 size_t pf_find_seam(pf_slice window) {
     pf_slice rest = window;
     pfi_slice_take_until(&rest, '\n');
     while (slice_find_byte(rest, '\n') != NOT_FOUND) {
         size_t start = window.len - rest.len;
-        if (is_sure_start(pfi_slice_take_until(&rest, '\n'))) return start;
+        if (pfi_always_starts_record(pfi_slice_take_until(&rest, '\n'))) return start;
     }
     return SIZE_MAX;
 }

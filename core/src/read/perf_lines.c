@@ -6,22 +6,16 @@ static uint64_t line_number(const pf_profile *p) {
 }
 
 static pf_status open_headerless(pf_profile *p, pf_slice rest) {
-    header head = {
-        .origin = NO_ORIGIN,
-        .body = {.time_ns = PF_NO_TIME, .duration_ns = PF_NO_TIME, .period = 1, .rest = rest}};
-    return pfi_open_record(p, &head);
-}
-
-static pf_status open_held_header(pf_profile *p) {
-    header head;
-    pfi_parse_header(buffer_slice(&p->held), &head);
+    header head = {.origin = NO_ORIGIN, .body = pfi_body_of(rest)};
     return pfi_open_record(p, &head);
 }
 
 /* A frame has come, so whatever is before it was a header, or the header is missing. */
 static pf_status open_chain(pf_profile *p, pf_slice line) {
     if (in_sample(p)) return PF_OK;
-    if (p->input.state == MAYBE_HEADER) return open_held_header(p);
+    if (p->input.state == MAYBE_HEADER && p->input.held_certainty != HEADER_FIRST_HALF)
+        return pfi_open_held_header(p);
+    RETURN_UNLESS_OK(pfi_end_sample(p));
     bool has_empty_header = p->input.state == AFTER_BLANK;
     RETURN_UNLESS_OK(open_headerless(p, SLICE("")));
     if (!has_empty_header) pfi_reject_sample(p, PF_NOTE_NO_HEADER, line_number(p), line);
@@ -51,11 +45,21 @@ static pf_status read_frame(pf_profile *p, pf_slice line, const parsed_frame *fr
     return PF_OK;
 }
 
+/* A flat sample has no blank line of its own, so that line can be the next one's header. */
+static pf_status end_flat_sample(pf_profile *p) {
+    pf_status status = pfi_end_sample(p);
+    /* Its frame may have been pushed, but on a retry it must not pass for a chain. */
+    if (p->input.sample.steps_done == 0) p->input.sample.depth = 0;
+    p->input.state = status == PF_OK ? AFTER_BLANK : AFTER_HEADER;
+    return status;
+}
+
 static pf_status read_blank(pf_profile *p) {
     line_state state = p->input.state;
     if (state == IN_SUMMARY) return PF_OK;
+    if (state == AFTER_HEADER && p->input.sample.rest == REST_LEAF) return end_flat_sample(p);
     if (state == MAYBE_HEADER && p->input.held_certainty == HEADER_IF_CHAIN)
-        RETURN_UNLESS_OK(open_held_header(p));
+        RETURN_UNLESS_OK(pfi_open_held_header(p));
     bool ends_chain = in_sample(p);
     RETURN_UNLESS_OK(pfi_end_sample(p));
     p->input.state = ends_chain ? BETWEEN_RECORDS : AFTER_BLANK;
@@ -72,6 +76,7 @@ static pf_status read_header(pf_profile *p, pf_slice line, const header *head) {
         if (!pfi_buffer_set(p->model.workspace, &p->held, line)) return PF_NEED_MEMORY;
         p->input.state = MAYBE_HEADER;
         p->input.held_certainty = head->certainty;
+        p->input.held_is_second_half &= p->input.held_line == p->input.line;
         p->input.held_line = line_number(p);
         return PF_OK;
     }

@@ -104,6 +104,7 @@ typedef struct {
     uint64_t splice_line; /* as `line` was before the split line */
     uint64_t held_line;   /* the number of the line that MAYBE_HEADER holds */
     header_certainty held_certainty;
+    bool held_is_second_half; /* of the header in `scratch` */
     uint64_t unparsed_lines, last_unparsed_line;
     uint64_t first_time_ns, previous_time_ns; /* as printed, to notice --deltatime */
     uint32_t previous_stack;                  /* the last one with frames, or EMPTY_STACK */
@@ -120,7 +121,7 @@ typedef struct {
 typedef struct {
     item_table stacks;
     note_list notes;
-    uint64_t lines, lines_with_callers, other_lines, rounded_weights, weight;
+    uint64_t lines, lines_with_callers, perf_lines, other_lines, rounded_weights, weight;
     uint64_t error_line;
     pf_status error;
     bool has_one_column;
@@ -200,6 +201,7 @@ void pfi_skip_line(pf_profile *p, uint64_t line, pf_slice text);
 
 /* line_roles.c */
 line_role pfi_classify_line(pf_profile *p, bool in_trace, parsed_line *line);
+bool pfi_always_starts_record(pf_slice text);
 
 /* perf_lines.c */
 pf_status pfi_read_perf_line(pf_profile *p, pf_slice line);
@@ -221,6 +223,7 @@ void pfi_count_losses(pf_profile *p, losses lost);
 /* joined_comms.c: a newline inside a comm */
 void pfi_init_joined_comms(pf_profile *p, hash_key key);
 pf_status pfi_read_joined_header(pf_profile *p, pf_slice line, const header *tail, bool *joined);
+pf_status pfi_open_held_header(pf_profile *p);
 pf_status pfi_finish_joined_comms(pf_profile *p);
 
 /* sample.c: the open sample */

@@ -99,6 +99,8 @@ test("mkdocs: typing in the search does not set off the site's shortcuts", async
 
 test("mkdocs: client-side navigation frees the old graphs and loads the new", async (t) => {
   const { page, site } = await openExample(t, "mkdocs");
+  // Until the theme has fetched and stored its sitemap, a link loads a whole new page.
+  await page.waitForFunction(() => sessionStorage.getItem("/.__sitemap"));
   await page.getByRole("link", { name: "next page" }).click();
   const graph = page.locator("perfold-graph[panels]");
   await showGraph(graph);

@@ -66,6 +66,23 @@ pageTest("a baseline joins the open recording, and is saved with it", async (tab
   assert.equal(await tab.exported(), exported);
 });
 
+pageTest("a weight that doubled with the total is not called unchanged", async (tab) => {
+  await tab.drop(before, after);
+  assertIncludes(await tab.status.textContent(), "same share, from 400 (100.0%) to 800 (100.0%)");
+  await tab.drop(before, before);
+  assertIncludes(await tab.status.textContent(), "unchanged, from 400 (100.0%) to 400 (100.0%)");
+});
+
+pageTest("an offline comparison's title follows its sides", async (tab) => {
+  await tab.drop(before, after);
+  await tab.open(`file://${(await tab.download("Offline HTML page")).path}`);
+  assert.equal(await tab.page.title(), "before.folded → after.folded – perfold");
+  await tab.click("Swap sides");
+  assert.equal(await tab.page.title(), "after.folded → before.folded – perfold");
+  await tab.click(/Remove: Baseline/);
+  assert.equal(await tab.page.title(), "before.folded – perfold");
+});
+
 pageTest("two ranges of one recording are compared", async (tab) => {
   await tab.openExample();
   await tab.drag([0.02], [0.15]);

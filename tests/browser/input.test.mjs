@@ -29,6 +29,11 @@ pageTest(
     await tab.button("Copied").waitFor();
     const copied = await tab.page.evaluate(() => navigator.clipboard.readText());
     assert.equal(copied, "perf record -g -- ./your-program");
+    assert.equal(
+      await tab.page.locator(".welcome code").last().textContent(),
+      "perf script -F +pid,+ip,+sym,+dso > profile.txt",
+      "a -F without ip drops the call chains of tracepoints",
+    );
 
     await tab.chooseFile("Choose a file", tempFile("chosen.folded", SMALL));
     assert.equal(await tab.exported(), SMALL);
@@ -52,6 +57,13 @@ pageTest(
   },
   { permissions: ["clipboard-read", "clipboard-write"] },
 );
+
+pageTest("the Open menu keeps the focus when no file is chosen", async (tab) => {
+  await tab.openExample();
+  await tab.openMenu("Open");
+  await tab.chooseFile(/Another profile/, []);
+  assert.equal(await tab.page.locator("summary:focus").textContent(), "Open");
+});
 
 pageTest("a file as Windows saves it, or packed with zstd, gives the same graph", async (tab) => {
   const windows = Buffer.from(`\ufeff${exampleText.replaceAll("\n", "\r\n")}`, "utf16le");

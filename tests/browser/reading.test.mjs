@@ -215,6 +215,35 @@ pageTest("a range is chosen on the heat map, or typed", async (tab) => {
   assert.equal(await tab.exported(), folded(between(0.32, 0.5)));
 });
 
+pageTest("a range is exact after months of uptime, and on the wall clock", async (tab) => {
+  for (const start of [40_000_000, 1_790_000_000]) {
+    const sample = (_, tenth) =>
+      `app 7 ${start}.${tenth}00013: 1 cycles: \n\t1a step_${tenth} (/app)\n\n`;
+    await tab.drop(tempFile("late.txt", Array.from({ length: 10 }, sample).join("")));
+    for (const [label, seconds] of Object.entries({ From: "0.3", To: "0.4" })) {
+      await tab.page.getByLabel(`${label}, in seconds`).fill(seconds);
+      await tab.press("Enter");
+    }
+    assert.deepEqual(await chosenRange(tab), [0.3, 0.4]);
+    assert.equal(await tab.exported(), "app;step_3 1\n");
+  }
+});
+
+pageTest("the timeline follows a filter whose frames have been renamed", async (tab) => {
+  const readout = async () => {
+    await tab.page
+      .getByRole("img", { name: "Samples over time" })
+      .hover({ position: { x: 2, y: 9 } });
+    return tab.page.locator(".readout").textContent();
+  };
+  await tab.openExample("&ignore=^indexer$");
+  assert.equal(await readout(), "0 to 0.01 s: no samples");
+  await tab.openMenu("Stacks");
+  await tab.tick("One root for each process");
+  await tab.press("Escape");
+  assertIncludes(await readout(), ` ms, ${count(between(0, 0.01))} samples`);
+});
+
 pageTest("the chart shows one thread in time order", async (tab) => {
   await tab.openExample();
   await tab.click("Chart");
@@ -225,6 +254,57 @@ pageTest("the chart shows one thread in time order", async (tab) => {
   const answering = await tab.frame("answer_queries");
   assertNear(building.left, 0);
   assertNear(answering.left, share(through("build_index", samples), samples));
+});
+
+pageTest("the thread that a chart chose goes with it, but not the reader's own", async (tab) => {
+  await tab.openExample();
+  await tab.click("Chart");
+  assert.equal(await tab.exported(), folded(ofThread("worker 1")));
+  await tab.click("Flame");
+  assert.equal(await tab.exported(), folded(cpuSamples));
+
+  await tab.openMenu("Threads");
+  await tab.tick("checkpoint");
+  await tab.click("Chart");
+  await tab.click("Flame");
+  assert.equal(await tab.exported(), folded(ofThread("checkpoint")));
+});
+
+pageTest("a chart of several threads says why it has blanks, and offers one", async (tab) => {
+  const worker = ofThread("worker 1");
+  const notice = tab.page.getByText("These threads take turns");
+  await tab.openExample("&view=chart");
+  assert.deepEqual([await notice.count(), await tab.exported()], [1, folded(cpuSamples)]);
+  await tab.click(`Show only worker 1 (${worker[0].tid})`);
+  assert.deepEqual([await notice.count(), await tab.exported()], [0, folded(worker)]);
+  await tab.click(/Remove: Thread/);
+  assert.equal(await notice.count(), 1);
+  await tab.click("Icicle");
+  assert.equal(await notice.count(), 0);
+});
+
+pageTest("pressing the view that is shown keeps its zoom", async (tab) => {
+  await tab.openExample("&view=inverted&zoom=find_postings");
+  await tab.click("Inverted");
+  assertNear((await tab.frame("find_postings")).width, 1);
+});
+
+pageTest("a search brings the callers of its first match", async (tab) => {
+  await tab.openExample();
+  await tab.clickFrame("main");
+  await tab.searchFor("^hash_word$");
+  assert.equal((await tab.rows("Callers"))[0][0], "index_word");
+});
+
+pageTest("Show more keeps the focus, and the next profile starts short again", async (tab) => {
+  const lines = Array.from({ length: 200 }, (_, i) => `function_${i} 1\n`);
+  const file = tempFile("many.folded", lines.join(""));
+  await tab.drop(file);
+  await tab.button(/Showing 30 of/).focus();
+  await tab.press("Enter", "Enter");
+  assert.equal((await tab.rows(FUNCTIONS)).length, 200);
+  await tab.drop(file);
+  assert.equal((await tab.rows(FUNCTIONS)).length, 30);
 });
 
 pageTest("search gives the matched share, and steps through the matches", async (tab) => {

@@ -113,6 +113,9 @@ pageTest("data saved in format 1 still opens, and a later format is refused", as
   assert.equal(await tab.search.inputValue(), "parse");
   assert.equal(await tab.exported(), "server;main;parse 1000 3000\nserver;main;write 2000 0\n");
 
+  await tab.click("Swap sides");
+  assert.equal(await tab.page.title(), "Version 1 → baseline – perfold");
+
   const later = versionOne.replace('data-version="1"', 'data-version="2"');
   await tab.open(`file://${tempFile("version-2.html", pageWith(later))}`);
   assert.match(await tab.alert.textContent(), /format 2: open it with a later perfold/);

@@ -19,7 +19,8 @@ function figureOf(scene: Scene, box: Box, figure: "total" | "self"): string {
   const from = side(before, meter.baselineShare(before));
   const to = side(now.weight, meter.share(now.weight));
   const change = meter.change(now.weight, before);
-  return `${change === "0" ? "unchanged" : change}, from ${from} to ${to}`;
+  const same = now.weight === before ? "unchanged" : "same share";
+  return `${change === "0" ? same : change}, from ${from} to ${to}`;
 }
 
 /** A frame's figures, each with its label, for the tooltip and the status line. */

@@ -25,8 +25,11 @@ function eventSelection(state: ViewState, { events }: Ledger): Selection {
 /** The engine counts from a profile's first sample; the state keeps perf's own clock. */
 export function rangeSelection(range: string, ledger: Ledger): Selection {
   const start = ledger.time?.startSeconds ?? 0;
+  // After seven weeks of uptime, or on the wall clock, a double no longer holds the nanoseconds.
+  const errorNs = 2 ** Math.floor(Math.log2(start)) * Number.EPSILON * 1e9;
+  const stepNs = 10 ** Math.max(0, Math.ceil(Math.log10(2 * errorNs)));
   const [fromNs, toNs] = rangeEnds(range).map((end) =>
-    end === undefined ? end : Math.max(0, Math.round((end - start) * 1e9)),
+    end === undefined ? end : Math.max(0, Math.round(((end - start) * 1e9) / stepNs) * stepNs),
   );
   return { fromNs, toNs };
 }

@@ -1,8 +1,8 @@
 // index.html: one <perfold-graph> with all its panels, and the ways to give it a profile.
 import { defineElement, shellOf } from "../element/element.ts";
 import { installPanels } from "../panels/install.ts";
-import { menu } from "../panels/widgets.ts";
-import { adoptStyles, button, h, iconButton } from "../ui/dom.ts";
+import { actionMenu } from "../panels/widgets.ts";
+import { adoptStyles, h, iconButton } from "../ui/dom.ts";
 import themeCss from "../ui/theme.css";
 import { formatFragment } from "./fragment.ts";
 import { acceptDrops, acceptPastes, filePicker } from "./input.ts";
@@ -25,18 +25,10 @@ const session = new Session(shell);
 const receive = session.receive.bind(session);
 const chooseFile = filePicker(main, receive);
 
-function openMenu(): HTMLElement {
-  const item = (label: string, purpose: "profile" | "baseline") => {
-    const choose = () => {
-      element.open = false;
-      chooseFile(purpose);
-    };
-    return button(label, choose, { class: "item" });
-  };
-  const items = [item("Another profile…", "profile"), item("A baseline to compare…", "baseline")];
-  const element = menu("Open", ...items);
-  return element;
-}
+const openMenu = actionMenu("Open", [
+  { label: "Another profile…", act: () => chooseFile("profile") },
+  { label: "A baseline to compare…", act: () => chooseFile("baseline") },
+]);
 
 function switchTheme(): void {
   const theme = viewer.dark ? "light" : "dark";
@@ -53,7 +45,7 @@ shell.fillPage({
       view: formatFragment({ state: viewer.state }),
     }),
 });
-shell.places.actions.append(iconButton("Light or dark", themeIcon, switchTheme), openMenu());
+shell.places.actions.append(iconButton("Light or dark", themeIcon, switchTheme), openMenu);
 graph.setAttribute("panels", "all");
 graph.append(
   welcome(

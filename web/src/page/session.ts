@@ -3,10 +3,10 @@ import { defaultState, type ViewState } from "../element/state.ts";
 import { PerfoldError } from "../engine/errors.ts";
 import type { Source } from "../engine/types.ts";
 import { Address } from "./address.ts";
+import { askToFetch } from "./consent.ts";
 import example from "./example/example.perf.gz";
 import { type Fragment, formatFragment, parseFragment } from "./fragment.ts";
 import { readSavedPage, type SavedPage } from "./saved.ts";
-import { askToFetch } from "./welcome.ts";
 
 /** One side of a comparison, or the whole profile. */
 interface Side {
@@ -20,6 +20,8 @@ interface Opened {
   readonly baseline?: Side;
   readonly link?: Partial<Omit<Fragment, "state">>;
 }
+
+const TITLE_ARROW = " → ";
 
 /** A symbol table has no mark of its own, so it is told from a profile by its usual names. */
 const symbolTableName = /^(kallsyms|System\.map)/;
@@ -41,10 +43,18 @@ function profileUrl(address: string): URL {
 }
 
 function openedOfSaved({ title, profile, baseline }: SavedPage): Opened {
+  const names = title.split(TITLE_ARROW);
+  const [before = "", after = title] = baseline && names.length === 2 ? names : [];
   return {
-    profile: { name: title, sources: [profile] },
-    baseline: baseline && { name: "", sources: [baseline] },
+    profile: { name: after, sources: [profile] },
+    baseline: baseline && { name: before, sources: [baseline] },
   };
+}
+
+/** An offline page need not name its baseline, which swapping then makes the profile. */
+function titleOf({ profile, baseline }: Opened): string {
+  const name = profile.name || "baseline";
+  return baseline?.name ? baseline.name + TITLE_ARROW + name : name;
 }
 
 /** Decides what the page has open, and keeps its title and its URL in step with that. */
@@ -193,7 +203,7 @@ export class Session {
   #settle(opened: Opened): void {
     const link = opened.baseline ? opened.link : { ...opened.link, baseline: "" };
     this.#opened = { ...opened, link };
-    const title = [opened.baseline?.name, opened.profile.name].filter(Boolean).join(" → ");
+    const title = titleOf(opened);
     this.#shell.heading.textContent = title;
     document.title = `${title} – perfold`;
     this.#address.replace(this.#fragment());

@@ -27,33 +27,8 @@ export function welcome(chooseFile: () => void, openExample: () => void): HTMLEl
     ),
     h("p", { class: "muted lead-in" }, "To record a profile:"),
     copyableCommand("perf record -g -- ./your-program"),
-    copyableCommand("perf script -F +pid > profile.txt"),
+    // `+pid` alone would drop the call chains of tracepoints.
+    copyableCommand("perf script -F +pid,+ip,+sym,+dso > profile.txt"),
     h("p", { class: "muted promise" }, icon(lockIcon), "Nothing leaves this browser."),
   );
-}
-
-/** Resolves to whether the reader agrees to fetch `urls`. */
-export function askToFetch(urls: readonly URL[]): Promise<boolean> {
-  return new Promise((resolve) => {
-    const hosts = [...new Set(urls.map((url) => url.host))].join(" and ");
-    const dialog = h(
-      "dialog",
-      { class: "themed consent", "aria-label": "Fetch from another site?" },
-      h("h2", {}, `Fetch a profile from ${hosts}?`),
-      h("p", {}, "This link names a file on another site, which will see the request."),
-      ...urls.map((url) => h("code", {}, url.href)),
-      h(
-        "div",
-        { class: "choices" },
-        button("Cancel", () => dialog.close()),
-        button("Fetch", () => dialog.close("fetch"), { class: "primary" }),
-      ),
-    );
-    dialog.onclose = () => {
-      dialog.remove();
-      resolve(dialog.returnValue === "fetch");
-    };
-    document.body.append(dialog);
-    dialog.showModal();
-  });
 }

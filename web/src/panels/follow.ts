@@ -2,6 +2,7 @@ import type { Scene } from "../element/scene.ts";
 import type { Shell } from "../element/shell.ts";
 import type { Viewer } from "../element/viewer.ts";
 import type { Profile, Query } from "../engine/types.ts";
+import { h } from "../ui/dom.ts";
 
 type Show = (scene: Scene, profile: Profile) => void;
 
@@ -31,9 +32,7 @@ export function withSelection(viewer: Viewer, show: Show): void {
 
 /** A wrapper that is hidden unless the element's `panels` attribute asks for `name`. */
 export function panel(shell: Shell, name: string, ...children: Node[]): HTMLElement {
-  const wrapper = document.createElement("div");
-  wrapper.className = "place";
-  wrapper.append(...children);
+  const wrapper = h("div", { class: "place" }, ...children);
   const update = () => wrapper.toggleAttribute("hidden", !shell.shows(name));
   shell.viewer.on("look", update);
   update();

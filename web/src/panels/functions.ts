@@ -68,7 +68,16 @@ export class FunctionTable {
       updateRelatives();
     };
     viewer.on("cursor", () => viewer.cursor?.depth && this.#choose(viewer.cursor.text));
-    viewer.on("load", () => this.#choose(undefined));
+    viewer.on("load", () => {
+      this.#limit = PAGE_ROWS;
+      this.#choose(undefined);
+    });
+    // A new search lists other functions, so the callers shown become those of its first match.
+    let { search } = viewer.state;
+    viewer.on("state", () => {
+      if (viewer.state.search && viewer.state.search !== search) this.#chosen = undefined;
+      search = viewer.state.search;
+    });
   }
 
   groupBy(by: "function" | "dso"): void {
@@ -163,13 +172,13 @@ export class FunctionTable {
     ];
   }
 
-  #more(shown: number, count: number): HTMLElement | false {
+  #more(table: string, shown: number, count: number): HTMLElement | false {
     const showMore = () => {
       this.#limit *= 4;
       this.update();
     };
     const label = `Showing ${formatCount(shown)} of ${formatCount(count)}. Show more`;
-    return count > shown && button(label, showMore, { class: "item" });
+    return count > shown && button(label, showMore, { class: "item", "data-key": `more ${table}` });
   }
 
   async #showList(profile: Profile, query: Query, scene: Scene): Promise<void> {
@@ -187,7 +196,11 @@ export class FunctionTable {
       ...this.#sideColumns(scene, "self"),
       ...this.#sideColumns(scene, "total"),
     ];
-    refill(this.#list, dataTable(`${title} table`, columns, rows), this.#more(rows.length, count));
+    refill(
+      this.#list,
+      dataTable(`${title} table`, columns, rows),
+      this.#more(by, rows.length, count),
+    );
     this.#first = rows[0]?.label;
     this.#markChosen();
   }
@@ -207,7 +220,10 @@ export class FunctionTable {
           : { title: "Share", cell: (row) => shareCell(meter, row.total.weight) },
       ];
       const none = h("p", { class: "muted" }, `No ${title.toLowerCase()}`);
-      return [count > 0 ? dataTable(title, columns, rows) : none, this.#more(rows.length, count)];
+      return [
+        count > 0 ? dataTable(title, columns, rows) : none,
+        this.#more(by, rows.length, count),
+      ];
     };
     const tables = [await table("Callers", "caller"), await table("Callees", "callee")];
     const actions = reshapeButtons(this.#viewer, () => exactPattern(name));

@@ -1,16 +1,19 @@
 import type { Shell } from "../element/shell.ts";
 import { adoptStyles, h, iconButton } from "../ui/dom.ts";
+import { comparisonControls } from "./comparison.ts";
+import { exportMenu } from "./downloads.ts";
 import { drawer } from "./drawer.ts";
+import { eventPicker, weightPicker } from "./events.ts";
 import { panel } from "./follow.ts";
 import { showHelp } from "./help.ts";
 import { ledgerLine } from "./ledger.ts";
-import { comparisonControls, legend } from "./legend.ts";
+import { legend } from "./legend.ts";
 import css from "./panels.css";
 import { threadsMenu } from "./pickers.ts";
 import { cursorActions, stacksMenu } from "./reshape.ts";
 import { Timeline } from "./timeline.ts";
-import { eventPicker, exportMenu, viewSwitch, weightPicker } from "./toolbar.ts";
 import { breadcrumb, chips } from "./trail.ts";
+import { chartNotice, viewSwitch } from "./views.ts";
 
 const helpIcon = "M5.5 5.8a2.5 2.5 0 1 1 3.7 2.2c-.8.4-1.2.9-1.2 1.8M8 12.5v.01";
 
@@ -37,6 +40,7 @@ export function installPanels(shell: Shell): void {
     row(panel(shell, "ledger", ledger.line), panel(shell, "timeline", timeline.controls)),
     panel(shell, "ledger", ledger.notices),
     panel(shell, "timeline", timeline.element),
+    panel(shell, "toolbar", chartNotice(viewer)),
     row(
       panel(shell, "toolbar", breadcrumb(viewer), chips(viewer), comparisonControls(shell)),
       panel(shell, "legend", legend(shell)),

@@ -4,8 +4,9 @@ import { isWait } from "../element/state.ts";
 import type { Ledger, Profile, ProfileEvent, Totals, WaitCounts } from "../engine/types.ts";
 import { button, type Child, fill, h, icon } from "../ui/dom.ts";
 import { countOf, formatBytes, formatCount, formatDuration } from "../ui/format.ts";
+import { weightLabels } from "./events.ts";
 import { withSelection } from "./follow.ts";
-import { weightLabels } from "./toolbar.ts";
+import { durationOf } from "./time-range.ts";
 import { dataTable, showDialog } from "./widgets.ts";
 
 const soundIcon = "M3.5 8.5l3 3 6-7";
@@ -141,7 +142,7 @@ function leftOut(ledger: Ledger): Child[] {
 
 function account(ledger: Ledger, shownEvents?: readonly number[]): Child[] {
   const size = `${formatBytes(ledger.bytes)} in ${countOf(ledger.lines, "line")}`;
-  const span = ledger.time && !ledger.deltaTimes ? ledger.time.durationNs : 0;
+  const span = durationOf(ledger);
   return [
     h("p", { class: "muted" }, span ? `${size}, recorded over ${formatDuration(span)}` : size),
     eventsTable(ledger, shownEvents),

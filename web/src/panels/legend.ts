@@ -1,9 +1,9 @@
 import { changeSwatch, kindColor, kindColors, nameSwatch } from "../element/colors.ts";
 import type { Scene } from "../element/scene.ts";
 import type { Shell } from "../element/shell.ts";
-import { button, fill, h } from "../ui/dom.ts";
-import { withScene, withSelection } from "./follow.ts";
-import { checkbox, colorDot } from "./widgets.ts";
+import { fill, h } from "../ui/dom.ts";
+import { withScene } from "./follow.ts";
+import { colorDot } from "./widgets.ts";
 
 const changes: [string, number][] = [
   ["− removed", -1],
@@ -28,23 +28,6 @@ export function legend({ viewer }: Shell): HTMLElement {
   withScene(viewer, (scene) => {
     const items = entries(scene, viewer.dark);
     fill(element, ...items.map(([label, color]) => h("li", {}, colorDot(color), label)));
-  });
-  return element;
-}
-
-export function comparisonControls({ viewer, page }: Shell): HTMLElement {
-  const normalize = checkbox("Normalise", (checked) => viewer.set({ normalize: checked }));
-  normalize.element.title = "Compare shares of each side's total, not weights";
-  const swap = button("Swap sides", () => {
-    const { time, "baseline-time": baselineTime } = viewer.state;
-    if (viewer.profile?.baselineLedger) page?.swapSides();
-    else viewer.set({ time: baselineTime, "baseline-time": time });
-  });
-  const element = h("div", { class: "buttons" }, normalize.element, swap);
-  withSelection(viewer, ({ graph, state }, { baselineLedger }) => {
-    element.hidden = !graph.totals.comparison;
-    normalize.input.checked = state.normalize;
-    swap.hidden = baselineLedger ? !page : !state.time || !state["baseline-time"];
   });
   return element;
 }

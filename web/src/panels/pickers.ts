@@ -34,11 +34,11 @@ export function idLabel(key: string, id: string): string {
   return key === "vm" ? "host" : "not printed";
 }
 
-function stateValue(key: PickerKey, row: TableRow): string {
+export function stateValue(key: PickerKey, row: TableRow): string {
   return key === "comm" ? row.label : `${row.id ?? "none"}`;
 }
 
-function choiceLabel(key: PickerKey, row: TableRow): string {
+export function choiceLabel(key: PickerKey, row: TableRow): string {
   const id = idLabel(key, stateValue(key, row));
   if (key === "tid" || key === "pid") return `${row.label} (${id})`;
   return key === "comm" || row.id === null ? id : `${pickers[key].label} ${id}`;

@@ -7,6 +7,11 @@ import { formatSeconds } from "./time-grid.ts";
 
 // People read times from the first sample. The state keeps them on perf's clock, as `--time` does.
 
+/** Zero if the samples have no times, or only the gaps between them. */
+export function durationOf(ledger: Ledger): number {
+  return ledger.deltaTimes ? 0 : (ledger.time?.durationNs ?? 0);
+}
+
 /** A range for the state, from nanoseconds since the first sample. */
 export function rangeText(ledger: Ledger, ...ends: (number | undefined)[]): string {
   if (ends.every((ns) => ns === undefined)) return "";
@@ -45,7 +50,7 @@ export function rangeFields(viewer: Viewer): HTMLElement {
   withSelection(viewer, ({ state }, { ledger, baselineLedger }) => {
     compare.hidden = !state.time || !!baselineLedger || !!state["baseline-time"];
     from.placeholder = "0";
-    const seconds = (ledger.time?.durationNs ?? 0) / 1e9;
+    const seconds = durationOf(ledger) / 1e9;
     to.placeholder = seconds.toFixed(seconds < 0.01 ? 6 : 3);
     // Leave alone what is being typed into one field while the other takes effect.
     if (state.time === shown) return;

@@ -6,15 +6,11 @@ import { countOf } from "../ui/format.ts";
 import { keepAnswered, withSelection } from "./follow.ts";
 import { cellAt, formatSeconds, heatMapGrid, type TimeGrid, timelineGrid } from "./time-grid.ts";
 import { AXIS_HEIGHT, paintTime } from "./time-paint.ts";
-import { rangeFields, rangeText } from "./time-range.ts";
+import { durationOf, rangeFields, rangeText } from "./time-range.ts";
 import { segments } from "./widgets.ts";
 
 const modes = { timeline: "Timeline", "heat-map": "Heat map" };
 type Mode = keyof typeof modes;
-
-function durationOf(ledger: Ledger): number {
-  return ledger.deltaTimes ? 0 : (ledger.time?.durationNs ?? 0);
-}
 
 /** The samples over time, as bars or as a heat map. Dragging chooses a range. */
 export class Timeline {
@@ -62,10 +58,10 @@ export class Timeline {
   }
 
   /** Not the ranges, so dragging asks only for the graph. */
-  #dependencies({ selection, shape }: Query): unknown {
+  #dependencies({ naming, shape, selection }: Query): unknown {
     const ledger = this.#shell.viewer.profile?.ledger;
     if (!ledger || this.#canvas.clientWidth === 0) return false;
-    return [this.#grid(ledger), shape, { ...selection, fromNs: 0, toNs: 0 }];
+    return [this.#grid(ledger), naming, shape, { ...selection, fromNs: 0, toNs: 0 }];
   }
 
   async #ask(profile: Profile, query: Query): Promise<void> {
@@ -141,9 +137,11 @@ export class Timeline {
     if (!meter || !this.#data) return;
     const { grid, spans } = this.#data;
     const [from, to] = [cell, cell + 1].map((edge) => formatSeconds((edge * grid.stepNs) / 1e9));
-    const count = meter.hasCounts ? `, ${countOf(spans.samples[cell] ?? 0, meter.noun)}` : "";
+    const samples = spans.samples[cell] ?? 0;
+    const count = meter.hasCounts ? `, ${countOf(samples, meter.noun)}` : "";
+    const amount = samples ? meter.weight(spans.weight[cell] ?? 0) + count : `no ${meter.noun}s`;
     const readout = this.#readout;
-    readout.textContent = `${from} to ${to} s: ${meter.weight(spans.weight[cell] ?? 0)}${count}`;
+    readout.textContent = `${from} to ${to} s: ${amount}`;
     readout.hidden = false;
     const room = this.#canvas.clientWidth - readout.offsetWidth;
     readout.style.left = `${Math.max(0, Math.min(x - readout.offsetWidth / 2, room))}px`;

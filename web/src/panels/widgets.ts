@@ -55,6 +55,20 @@ export function menu(label: string, ...content: Child[]): HTMLDetailsElement {
   return details;
 }
 
+/** A menu that closes when one of its actions is chosen. */
+export function actionMenu(label: string, actions: { label: string; act(): void }[]): HTMLElement {
+  const items = actions.map((action) => {
+    const choose = () => {
+      element.open = false;
+      element.querySelector("summary")?.focus();
+      action.act();
+    };
+    return button(action.label, choose, { class: "item" });
+  });
+  const element = menu(label, ...items);
+  return element;
+}
+
 /** Shows a modal dialog inside `parent`, and removes it when it is closed. */
 export function showDialog(parent: Element, title: string, ...content: Child[]): void {
   const dialog: HTMLDialogElement = h(

@@ -1,0 +1,62 @@
+// The lists that choose what is counted: the event, and what a sample of it weighs.
+import type { Scene } from "../element/scene.ts";
+import { isWait, oneOf, weights } from "../element/state.ts";
+import type { Viewer } from "../element/viewer.ts";
+import type { Ledger } from "../engine/types.ts";
+import { fill, h } from "../ui/dom.ts";
+import { countOf } from "../ui/format.ts";
+import { withSelection } from "./follow.ts";
+
+export const weightLabels = {
+  period: "By period",
+  samples: "By samples",
+  "lock-wait": "Lock wait",
+  "off-cpu": "Off-CPU time",
+  "syscall-time": "System-call time",
+};
+
+/** Each family, and under it its members if it has several. */
+function eventOptions({ events }: Ledger, { state, graph }: Scene): HTMLOptionElement[] {
+  const option = (value: string, label: string, samples: number) =>
+    h("option", { value }, `${label} · ${countOf(samples, "sample")}`);
+  const named = events.filter((event) => event.name);
+  const options = [...new Set(named.map((event) => event.family))].flatMap((family) => {
+    const members = named.filter((event) => event.family === family);
+    const samples = members.reduce((sum, event) => sum + event.samples, 0);
+    const parts = members.length > 1 ? members.filter((event) => event.name !== family) : [];
+    const partOptions = parts.map(({ name, samples }) => option(name, `– ${name}`, samples));
+    return [option(family, family, samples), ...partOptions];
+  });
+  const current = state.event || events[graph.totals.shownEvents[0] ?? -1]?.family;
+  if (current && !options.some(({ value }) => value === current)) {
+    options.push(h("option", { value: current }, current));
+  }
+  for (const item of options) item.selected = item.value === current;
+  return options;
+}
+
+export function eventPicker(viewer: Viewer): HTMLElement {
+  const select = h("select", { "aria-label": "Event", class: "clip" });
+  select.onchange = () => viewer.set({ event: select.value });
+  withSelection(viewer, (scene, { ledger }) => {
+    fill(select, ...eventOptions(ledger, scene));
+    select.hidden = select.length === 0 || isWait(scene.state);
+  });
+  return select;
+}
+
+export function weightPicker(viewer: Viewer): HTMLElement {
+  const select = h("select", { "aria-label": "Weight" });
+  select.onchange = () => {
+    const weight = oneOf(weights, select.value);
+    const noLocks = weight !== "lock-wait" && { lock: [], "lock-type": [], "lock-caller": [] };
+    viewer.set({ weight, ...noLocks });
+  };
+  withSelection(viewer, ({ state }, { ledger }) => {
+    const offered = weights.filter((w) => w === state.weight || ledger.weights.includes(w));
+    fill(select, ...offered.map((value) => h("option", { value }, weightLabels[value])));
+    select.value = state.weight;
+    select.hidden = offered.length < 2 || ledger.events.every((event) => event.folded);
+  });
+  return select;
+}

@@ -1,0 +1,64 @@
+// Switching between the graphs. In time order, threads that run at once cut each other's frames into
+// slivers, so a chart is best read one thread at a time.
+import { queryOf } from "../element/query.ts";
+import type { ViewState } from "../element/state.ts";
+import type { Viewer } from "../element/viewer.ts";
+import type { Profile, Query, TableRow } from "../engine/types.ts";
+import { button, fill, h } from "../ui/dom.ts";
+import { keepAnswered } from "./follow.ts";
+import { choiceLabel, stateValue } from "./pickers.ts";
+import { segments } from "./widgets.ts";
+
+const viewLabels = { flame: "Flame", icicle: "Icicle", inverted: "Inverted", chart: "Chart" };
+
+/** Nothing if there is only one thread, or if there are two recordings, which share no ids. */
+async function busiestThread(profile: Profile, query: Query): Promise<TableRow | undefined> {
+  if (profile.baselineLedger) return undefined;
+  const { rows, count } = await profile.table(query, { by: "thread", sort: "total", limit: 1 });
+  return count > 1 ? rows[0] : undefined;
+}
+
+export function viewSwitch(viewer: Viewer): HTMLElement {
+  /** The filter that the chart chose for itself, which goes when the chart does. */
+  let chartTid: readonly string[] | undefined;
+  const openChart = async () => {
+    const { profile, state } = viewer;
+    const free = profile && state.tid.length === 0;
+    const busiest = free && (await busiestThread(profile, queryOf(state, profile)));
+    if (busiest) chartTid = [stateValue("tid", busiest)];
+    viewer.set({ view: "chart", zoom: "", ...(busiest && { tid: chartTid }) });
+  };
+  const { element, show } = segments<ViewState["view"]>("View", (view) => {
+    if (view === "chart") return viewer.track(openChart());
+    const { zoom, tid, view: before } = viewer.state;
+    const samePaths = (view === "inverted") === (before === "inverted");
+    viewer.set({ view, zoom: samePaths ? zoom : "", tid: tid === chartTid ? [] : tid });
+  });
+  const update = () => show(viewLabels, viewer.state.view);
+  viewer.on("state", update);
+  update();
+  return element;
+}
+
+/** Explains a chart of several threads, as a link or a removed filter can give, and offers one. */
+export function chartNotice(viewer: Viewer): HTMLElement {
+  const element = h("div", { class: "place" });
+  const notice = (thread: TableRow) => {
+    const choose = () => viewer.set({ tid: [stateValue("tid", thread)] });
+    return h(
+      "p",
+      { class: "warning row chart-notice" },
+      "These threads take turns, which leaves blanks where frames are too narrow to draw.",
+      button(`Show only ${choiceLabel("tid", thread)}`, choose),
+    );
+  };
+  keepAnswered(
+    viewer,
+    (query) => [viewer.state.view === "chart" && query],
+    async (profile, query, { state }) => {
+      const busiest = state.view === "chart" && (await busiestThread(profile, query));
+      fill(element, busiest && notice(busiest));
+    },
+  );
+  return element;
+}

@@ -1,5 +1,6 @@
 // What --symbolize, --inline and --context make of a frame, and where they take it to be.
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
 import {
   build,
@@ -11,6 +12,7 @@ import {
   mmapRecord,
   newFolder,
   sample,
+  tool,
 } from "./fixtures.mjs";
 
 const app = build();
@@ -65,6 +67,36 @@ for (const compiler of ["c++", "clang++"]) {
     }
   });
 }
+
+test("--inline keeps the name that perf chose, but for a compiler's suffix", () => {
+  const printedAs = (name) => {
+    const symbol = inOuter(app, "in_inner").replace("outer", name);
+    return fold(["--inline"], at(app, app.offset("in_inner"), symbol)).stdout;
+  };
+  assert.equal(printedAs("alias"), "app;alias;middle;inner 1\n");
+  assert.equal(printedAs("outer.isra.0"), "app;outer;middle;inner 1\n");
+});
+
+for (const [symbol, name] of [
+  ["_ZN4core3fmt5write17h0123456789abcdefE.llvm.123", "core::fmt::write"],
+  ["_ZN6shapes4drawEi@@SHAPES_1.0", "shapes::draw"],
+]) {
+  test(`${symbol} is demangled in spite of its suffix`, () => {
+    const renamed = join(newFolder(), "app");
+    tool("objcopy", `--redefine-sym=outer=${symbol}`, app.path, renamed);
+    const input = sample([frame(app.offset("in_inner"), renamed)]);
+    assert.equal(fold(["--symbolize"], input).stdout, `app;${name} 1\n`);
+  });
+}
+
+test("code that the linker added is no reason to ask for -g", () => {
+  const input = sample([
+    frame(app.code.offset + 0x30, app.path, "puts@plt+0x0"),
+    frame(app.offset("_start") + 4, app.path, "_start+0x4"),
+  ]);
+  const { stdout, stderr } = fold(["--inline"], input);
+  assert.deepEqual([stdout, stderr], ["app;_start;puts@plt 1\n", ""]);
+});
 
 test("with split DWARF, which is not read, a frame still gets its symbol and line", () => {
   const program = build({ flags: ["-pie", "-gsplit-dwarf"] });

@@ -24,8 +24,7 @@ static void report_lookup(const symbols_result *found) {
 pf_profile *look_up_symbols(memory_pool *pool, const pf_profile *profile,
                             const cli_options *options) {
     symbols_result found;
-    const char *problem = symbols_look_up(profile, &options->symbols, &found);
-    if (problem) fail("%s", problem);
+    symbols_look_up(profile, &options->symbols, &found);
     pf_profile *copy;
     REQUIRE_IN(pool, pf_profile_create(pool->workspace, &options->profile, &copy));
     REQUIRE_IN(pool, pf_profile_copy(copy, profile, found.replacements));

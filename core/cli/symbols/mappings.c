@@ -1,5 +1,7 @@
 #include "mappings.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 
 #define ANY_PROCESS PF_NO_ID
@@ -48,7 +50,7 @@ void mappings_init(mapping_index *index, const pf_profile *profile, const mount_
         pf_mapping map = pf_profile_mapping(profile, i);
         origin file = origin_inside_guest(prefix, (origin){map.path, map.vm != PF_NO_ID, map.vm});
         const int32_t owners[] = {map.pid, map.tid, ANY_PROCESS};
-        for (size_t j = 0; j < sizeof owners / sizeof *owners; j++) {
+        for (size_t j = 0; j < COUNT_OF(owners); j++) {
             entry item = {file, owners[j], map.build_id, map.start, map.length, map.file_offset};
             vector_push(&index->by_start, &item, sizeof item);
             if (map.build_id.len > 0) vector_push(&index->by_build_id, &item, sizeof item);

@@ -56,11 +56,22 @@ static void add_context(rewriter *out, pf_frame *frame, const call *at) {
     frame->srcline = arena_text(out->result->arena, allocate_text("%s:%" PRIu64, file, at->line));
 }
 
+/* DWARF has `__GI___libc_malloc` for what perf and its users call `malloc`, so a printed name
+ * stays. It gives way only to match the function's inlined copies: `parse.cold` becomes `parse`,
+ * and a demangled name is spelled as theirs are. */
+static bool keeps_printed_name(pf_slice printed, const char *name) {
+    size_t length = strlen(name);
+    bool is_clone = printed.len > length && printed.ptr[length] == '.' &&
+                    memcmp(printed.ptr, name, length) == 0;
+    return printed.len > 0 && !is_clone && !is_mangled(name);
+}
+
 static pf_frame frame_of_call(rewriter *out, pf_frame frame, const char *symbol, const call *at) {
     /* A static C++ function has no linkage name, and only its symbol gives its namespace. */
-    bool symbol_says_more = symbol && !at->is_linkage_name && strncmp(symbol, "_Z", 2) == 0;
+    bool symbol_says_more = !at->is_linkage_name && is_mangled(symbol);
     const char *name = at->name && !symbol_says_more ? at->name : symbol;
-    if (name) frame.symbol = demangle(out->result->arena, name);
+    if (name && !keeps_printed_name(frame.symbol, name))
+        frame.symbol = demangle(out->result->arena, name);
     add_context(out, &frame, at);
     return frame;
 }

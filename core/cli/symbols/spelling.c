@@ -8,10 +8,21 @@
 /* From the C++ runtime, which has no C header. */
 char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
 
+bool is_mangled(const char *symbol) {
+    return symbol && strncmp(symbol, "_Z", 2) == 0;
+}
+
 static char *demangled_or_null(const char *symbol) {
-    int status;
     /* Without the test, a C function named `f` would become the type `float`. */
-    return strncmp(symbol, "_Z", 2) == 0 ? __cxa_demangle(symbol, NULL, NULL, &status) : NULL;
+    if (!is_mangled(symbol)) return NULL;
+    /* The demangler refuses a version, as in `@@GLIBCXX_3.4`, and ThinLTO's suffix after Rust. */
+    const char *end = strstr(symbol, ".llvm.");
+    if (!end) end = strchrnul(symbol, '@');
+    char *bare = allocate_text("%.*s", (int)(end - symbol), symbol);
+    int status;
+    char *demangled = __cxa_demangle(bare, NULL, NULL, &status);
+    free(bare);
+    return demangled;
 }
 
 pf_slice demangle(arena *owner, const char *symbol) {

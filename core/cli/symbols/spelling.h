@@ -4,6 +4,8 @@
 
 #include "store.h"
 
+/* Whether it is a C++ or legacy Rust name, the kinds that are demangled. `symbol` may be NULL. */
+bool is_mangled(const char *symbol);
 pf_slice demangle(arena *owner, const char *symbol);
 /* Whether some build of perf prints `symbol` as `printed`. */
 bool is_printed_as(const char *symbol, pf_slice printed);

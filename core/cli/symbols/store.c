@@ -8,12 +8,12 @@
 /* Spans overlap only where a function has aliases or holds another, so the search stays short. */
 #define MAX_SPANS_TRIED 16
 
-void *vector_push(vector *list, const void *item, size_t item_size) {
+void vector_push(vector *list, const void *item, size_t item_size) {
     if (list->count == list->capacity) {
         list->capacity = list->capacity * 2 + 8;
         list->items = reallocate(list->items, list->capacity, item_size);
     }
-    return memcpy((char *)list->items + list->count++ * item_size, item, item_size);
+    memcpy((char *)list->items + list->count++ * item_size, item, item_size);
 }
 
 void vector_sort(vector *list, size_t item_size, comparison *compare) {

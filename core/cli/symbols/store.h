@@ -12,7 +12,7 @@ typedef struct {
 
 typedef int comparison(const void *left, const void *right);
 
-void *vector_push(vector *list, const void *item, size_t item_size);
+void vector_push(vector *list, const void *item, size_t item_size);
 void vector_sort(vector *list, size_t item_size, comparison *compare);
 /* In a sorted vector, the index of the first item that is not below `key`. */
 size_t vector_lower_bound(const vector *list, const void *key, size_t item_size,

@@ -3,6 +3,7 @@
 #include "symbols.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "place.h"
 #include "rewrite.h"
 #include "spelling.h"
@@ -22,7 +23,6 @@ typedef struct {
 typedef struct {
     const symbols_options *options;
     symbols_result *result;
-    bool inline_calls;
     mount_prefix prefix;
     mapping_index mappings;
     root cache;
@@ -49,7 +49,7 @@ static void add_site(lookup *state, const pf_profile *profile, uint32_t index) {
         frame.guest = true;
         rewrite_as(&state->out, index, &frame);
     }
-    bool wanted = frame.symbol.len == 0 || state->inline_calls;
+    bool wanted = frame.symbol.len == 0 || state->options->inline_calls;
     if (!wanted || !frame.has_address || frame.inlined || !has_program_file(&frame)) return;
     site item = {.index = index, .frame = frame, .file = file};
     item.several_builds = !mappings_build_id(&state->mappings, &file, frame.pid, &item.build_id);
@@ -90,6 +90,12 @@ static void open_and_place(lookup *state, program *file) {
     root_close(roots.machine);
 }
 
+/* The linker adds these to a program, and no -g gives them debug information. */
+static bool is_linker_code(pf_slice symbol) {
+    return slices_equal(symbol, slice_of("_start")) ||
+           (symbol.len > 0 && memmem(symbol.ptr, symbol.len, "@plt", strlen("@plt")));
+}
+
 static void name_site(lookup *state, program *file, call_index *index, const site *at) {
     uint64_t address = place_address(at, state->evidence), start;
     if (address == NO_ADDRESS) {
@@ -106,9 +112,10 @@ static void name_site(lookup *state, program *file, call_index *index, const sit
         pf_frame named = at->frame;
         named.symbol = demangle(state->result->arena, symbol);
         rewrite_as(&state->out, at->index, &named);
-        file->worked_around[SYMBOLS_NO_DEBUG_INFO] = state->inline_calls;
+        file->worked_around[SYMBOLS_NO_DEBUG_INFO] = state->options->inline_calls;
     } else {
-        file->problems[unknown ? SYMBOLS_NO_SYMBOL : SYMBOLS_NO_DEBUG_INFO]++;
+        if (!is_linker_code(at->frame.symbol))
+            file->problems[unknown ? SYMBOLS_NO_SYMBOL : SYMBOLS_NO_DEBUG_INFO]++;
         return;
     }
     state->result->named += unknown;
@@ -116,7 +123,7 @@ static void name_site(lookup *state, program *file, call_index *index, const sit
 
 static void name_sites(lookup *state, program *file) {
     debug_info info = {0};
-    if (state->inline_calls) {
+    if (state->options->inline_calls) {
         search_roots roots = open_roots(state, file);
         info = search_debug_info(roots, &file->files);
         root_close(roots.machine);
@@ -168,18 +175,13 @@ static void name_all(lookup *state) {
     vector_sort(&state->notes, sizeof(symbols_note), compare_notes);
 }
 
-const char *symbols_look_up(const pf_profile *profile, const symbols_options *options,
-                            symbols_result *result) {
+void symbols_look_up(const pf_profile *profile, const symbols_options *options,
+                     symbols_result *result) {
     *result = (symbols_result){0};
-    const char *error = symbols_check(options);
-    if (error) return error;
     uint32_t frame_count = pf_profile_frame_count(profile);
     result->arena = allocate_zeroed(1, sizeof(arena));
     result->replacements = arena_zeroed(result->arena, frame_count, sizeof(pf_replacement));
-    lookup state = {.options = options,
-                    .result = result,
-                    .inline_calls = options->inline_calls || options->context,
-                    .cache = root_of_build_id_cache(options)};
+    lookup state = {.options = options, .result = result, .cache = root_of_build_id_cache(options)};
     mount_prefix_init(&state.prefix, options->guestmount);
     mappings_init(&state.mappings, profile, &state.prefix);
     rewriter_init(&state.out, profile, options->context, result);
@@ -195,11 +197,10 @@ const char *symbols_look_up(const pf_profile *profile, const symbols_options *op
     root_close(state.cache);
     free(state.sites.items);
     free(state.programs.items);
-    return NULL;
 }
 
 void symbols_release(symbols_result *result) {
-    if (result->arena) arena_release(result->arena);
+    arena_release(result->arena);
     free(result->arena);
     free(result->notes);
     *result = (symbols_result){0};

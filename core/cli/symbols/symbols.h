@@ -7,7 +7,7 @@
 /* Unknown frames are always named; the flags ask for more. Any directory may be NULL. */
 typedef struct {
     bool inline_calls;       /* add a frame for each inlined call */
-    bool context;            /* the same, and give each frame its FILE:LINE as its srcline */
+    bool context;            /* with those, give each frame its FILE:LINE as its srcline */
     const char *symfs;       /* the root of the host's files; NULL is / */
     const char *guestmount;  /* holds a root for each guest, named after its pid */
     const char *buildid_dir; /* perf's build-ID cache; NULL is ~/.debug */
@@ -42,16 +42,15 @@ typedef struct {
     struct arena *arena; /* owns the replacements */
 } symbols_result;
 
-/* Looks up the frames of a finished profile that was read with PF_KEEP_LOCATIONS. Returns NULL,
- * or a sentence that says why it could not. Either way, release `result` afterwards; it points
- * into the profile until then. */
-const char *symbols_look_up(const pf_profile *profile, const symbols_options *options,
-                            symbols_result *result);
-void symbols_release(symbols_result *result);
-
-/* NULL, or the sentence that symbols_look_up would fail with because this build has no libdw or
- * this system cannot keep to a root. Ask before reading a long input. */
+/* Call it first. Returns NULL, or a sentence that says why nothing can be looked up: this build
+ * has no libdw, or this system cannot keep to a root. */
 const char *symbols_check(const symbols_options *options);
+
+/* Looks up the frames of a finished profile that was read with PF_KEEP_LOCATIONS. `result` points
+ * into the profile until it is released. */
+void symbols_look_up(const pf_profile *profile, const symbols_options *options,
+                     symbols_result *result);
+void symbols_release(symbols_result *result);
 
 /* What follows "PATH: " in a message: the cause and, where there is one, the fix. */
 const char *symbols_problem_text(symbols_problem problem);

@@ -7,11 +7,11 @@ const char *symbols_check(const symbols_options *options) {
            "install libdw-dev or elfutils-devel and build it again";
 }
 
-const char *symbols_look_up(const pf_profile *profile, const symbols_options *options,
-                            symbols_result *result) {
+void symbols_look_up(const pf_profile *profile, const symbols_options *options,
+                     symbols_result *result) {
     (void)profile;
+    (void)options;
     *result = (symbols_result){0};
-    return symbols_check(options);
 }
 
 void symbols_release(symbols_result *result) {

@@ -171,6 +171,14 @@ test("a piped, compressed perf.data reaches perf as a file", () => {
   const env = withPerf(`test -f "$3" && cat ${profile}`);
   assert.equal(json(["info"], { env, input: gzipSync(RECORDING) }).samples, 4);
   assert.equal(saved("recording"), RECORDING);
+  const elsewhere = run(["info"], { env: { ...env, TMPDIR: "absent" }, input: RECORDING });
+  assertFails(elsewhere, 1, /cannot copy stdin to absent for perf/);
+});
+
+test("perf gets --buildid-dir, since only it reads the build IDs in a recording's header", () => {
+  const env = withPerf(`cat ${profile}`);
+  output(["fold", "--buildid-dir=cache", file("perf.data", RECORDING)], { env });
+  assert.match(saved("arguments"), /^--buildid-dir\ncache\nscript\n/);
 });
 
 test("a failure of perf is passed on, even after it printed samples", () => {

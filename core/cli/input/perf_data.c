@@ -25,6 +25,10 @@ typedef struct {
 static void list_arguments(const char **next, const char *path, const cli_options *options) {
     uint32_t keep = options->profile.keep;
     *next++ = "perf";
+    if (options->symbols.buildid_dir) {
+        *next++ = "--buildid-dir";
+        *next++ = options->symbols.buildid_dir;
+    }
     *next++ = "script";
     *next++ = "-i";
     *next++ = path;
@@ -50,14 +54,26 @@ static void list_arguments(const char **next, const char *path, const cli_option
     *next = NULL;
 }
 
+/* tmpfile(3) ignores TMPDIR, and /tmp can be too small for a recording. */
+static FILE *open_unnamed_file(const char *folder) {
+    char *path = allocate_text("%s/perfold-XXXXXX", folder);
+    int fd = mkstemp(path);
+    if (fd >= 0) unlink(path);
+    free(path);
+    return fd < 0 ? NULL : fdopen(fd, "w");
+}
+
 /* perf seeks in a recording, so one from a pipe or a decoder goes to a file that has no name. */
 static FILE *spool(source *recording) {
-    FILE *file = tmpfile();
+    const char *folder = getenv("TMPDIR");
+    if (!folder || !*folder) folder = P_tmpdir;
+    FILE *file = open_unnamed_file(folder);
     uint8_t *chunk = reallocate(NULL, CHUNK_BYTES, 1);
     while (file && !ferror(file) && !recording->ended)
         fwrite(chunk, 1, source_read(recording, chunk, CHUNK_BYTES), file);
     if (!file || fflush(file) != 0 || ferror(file))
-        fail("cannot copy %s to a temporary file for perf: %s", recording->name, strerror(errno));
+        fail("cannot copy %s to %s for perf: %s; TMPDIR names another folder", recording->name,
+             folder, strerror(errno));
     free(chunk);
     return file;
 }

@@ -77,6 +77,7 @@ void print_man_page(void) {
     }
     puts(".SH ENVIRONMENT\n.TP\n.B NO_COLOR\nTurns colour off.\n"
          ".TP\n.B PERFOLD_PIECE_BYTES\nThe least that one thread reads of a file.\n"
+         ".TP\n.B TMPDIR\nWhere a piped or compressed perf.data is copied for perf.\n"
          ".SH EXIT STATUS\n.TP\n0\nDone.\n"
          ".TP\n1\nNo samples, unreadable or corrupt input, a limit passed, a failed write, or a\n"
          "skipped line under \\fB\\-\\-strict\\fR.\n"

@@ -45,6 +45,9 @@ for (const [line, message] of [
   ["fold --kernle", /did you mean '--kernel'/],
   ["fold --comm=x", /did you mean '--(only|no)-comm'/],
   ["fold --title=x", /option of 'perfold svg'/],
+  ["fold --color=red", /option of 'perfold svg'/],
+  ["top --only=1", /'--only' is ambiguous; it could be --only-comm, .*-vm or --only-vcpu$/m],
+  ["svg -font x", /'-font' is ambiguous; it could be --fonttype, --fontsize or --fontwidth$/m],
   ["fold --pid=10", /use --only-pid/],
   ["fold --tid 10 profile.txt", /use --only-tid/],
   ["fold -Z", /unknown option '-Z'/],
@@ -53,6 +56,7 @@ for (const [line, message] of [
   ["fold --focus f\\d+", /write \[0-9\]/],
   ["fold --weight=heavy", /period, samples, lock-wait, off-cpu or syscall-time/],
   ["fold --threads=0", /above 0/],
+  ["fold --threads=4294967296", /at most 4,294,967,295/],
   ["fold --only-pid=1,x", /numbers/],
   ["fold --time=5", /FROM,TO/],
   ["fold --time=5,4", /ends after it starts/],
@@ -88,6 +92,22 @@ test("a --total or a weight column that goes unused gets a warning", () => {
   assert.match(run(["diff", columns, profile]).stderr, /columns.folded has two weight columns/);
   assert.match(run(["export", columns]).stderr, /only the second is used/);
   assert.equal(run(["svg", columns]).stderr, "");
+});
+
+test("an --encoding that goes unused gets a warning, but not under -q", () => {
+  assert.match(run(["svg", "--encoding=latin1", profile]).stderr, /latin1 is ignored/);
+  assert.equal(run(["svg", "-q", "--encoding=latin1", profile]).stderr, "");
+});
+
+test("folded text under the name of a graph gets a warning", () => {
+  const diff = (...flags) => run(["diff", profile, profile, ...flags]).stderr;
+  assert.match(diff("-o", "a.svg"), /a\.svg gets folded text.*'perfold diff --format svg'/);
+  assert.match(run(["fold", profile, "-o", "a.html"]).stderr, /'perfold html'/);
+  assert.equal(diff("-o", "a.svg", "--format=folded") + diff("-o", "a.folded"), "");
+});
+
+test("a missing --nameattr file is reported before the input is read", () => {
+  assertFails(run(["svg", "--nameattr=no-links", "no-profile"]), 1, /cannot open no-links/);
 });
 
 test("with no input on a terminal it prints help and does not wait", () => {

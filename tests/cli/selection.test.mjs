@@ -53,6 +53,8 @@ test("every subcommand takes the same selection", () => {
 
 test("an empty selection is an error that helps", () => {
   assertFails(run(["fold", "--focus=absent", profile]), 1, /4 filtered\n.*no samples match/);
+  assertFails(run(["fold", "--base=mian", profile]), 1, /no function is named 'mian'/);
+  assertFails(run(["fold", "--only-comm=nobody", profile]), 1, /top --by comm/);
   assertFails(run(["fold", "--time=9,", profile]), 1, /run from 1\.0+ to 4\.0+/);
   assertFails(run(["fold", "-e", "cylces", profile]), 1, /cycles: 4 samples.*no event matches/s);
   assertFails(

@@ -156,6 +156,15 @@ test("-L and -Y select locks in any subcommand", () => {
   assertFails(fold("-L", "tasklist_lock"), 1, /needs --kallsyms.*no known lock/s);
 });
 
+test("a lock type that the profile lacks is reported, with those that it has", () => {
+  const absent = /no wait has the lock type 'spinlok'; -Y can select rwsem:W or spinlock$/m;
+  assertFails(run(["locks", "-Y", "spinlok", locks]), 1, absent);
+  const mixed = run(["fold", "-Y", "rwsem,spinlok", locks]);
+  assert.match(mixed.stderr, absent);
+  assert.equal(mixed.stdout, "server;main;vfs_write 4000000\n");
+  assert.doesNotMatch(run(["fold", "-Y", "rwsem,spinlock", locks]).stderr, /no wait/);
+});
+
 test("off-CPU waits that mostly never end get a hint", () => {
   const task = (which, pid) => `${which}_comm=server ${which}_pid=${pid} ${which}_prio=120`;
   const change = (time, from, to) => {

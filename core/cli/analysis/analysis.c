@@ -40,6 +40,8 @@ static void prepare(analysis *self) {
     if (problem) fail("%s", problem);
     if (options->selection.kallsyms_path)
         self->kallsyms = read_whole_file(options->selection.kallsyms_path);
+    if (options->name_attributes_path)
+        self->name_attributes = read_whole_file(options->name_attributes_path);
     pool_grow(&self->pool);
 }
 

@@ -9,8 +9,8 @@ typedef struct {
     const cli_options *options;
     memory_pool pool;
     loaded_profile current;
-    loaded_profile baseline; /* its profile is NULL except in `diff` */
-    pf_slice kallsyms;
+    loaded_profile baseline;            /* its profile is NULL except in `diff` */
+    pf_slice kallsyms, name_attributes; /* the files that options name */
     pf_selection selection;
     pf_names *names;
     pf_view *view;

@@ -3,8 +3,11 @@
 #include "base/message.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "options/help.h"
 
 #include <stdlib.h>
+
+#define LOCK_TYPES_SHOWN 16 /* more than the kernel has */
 
 bool weighs_waits(pf_weight weight) {
     return weight != PF_WEIGHT_PERIOD && weight != PF_WEIGHT_SAMPLES;
@@ -18,12 +21,17 @@ static pf_slice_list slices_of(word_list list) {
     return (pf_slice_list){list.items, list.count};
 }
 
-/* A report of perf lock contention may print the names itself. */
-static bool report_names_lock(const analysis *of, pf_slice name) {
-    pf_selection only_it = {.weight = PF_WEIGHT_LOCK_WAIT, .lock_names = {&name, 1}};
-    if (pf_view_select(of->view, &only_it, NULL) != PF_OK) return false;
+/* Leaves the view with `trial` selected. */
+static bool has_lock_waits(const analysis *of, pf_selection trial) {
+    trial.weight = PF_WEIGHT_LOCK_WAIT;
+    if (pf_view_select(of->view, &trial, NULL) != PF_OK) return false;
     pf_totals totals = pf_view_totals(of->view);
     return totals.shown.samples > 0 || totals.baseline.samples > 0;
+}
+
+/* A report of perf lock contention may print the names itself. */
+static bool report_names_lock(const analysis *of, pf_slice name) {
+    return has_lock_waits(of, (pf_selection){.lock_names = {&name, 1}});
 }
 
 static void select_locks(const analysis *of, pf_selection *selection) {
@@ -51,7 +59,38 @@ static void select_locks(const analysis *of, pf_selection *selection) {
     selection->lock_names = slices_of(options->locks);
 }
 
-pf_selection selection_of(const analysis *of) {
+/* The types that the profile has, as "mutex or rwsem:W", or NULL. The caller frees the text. */
+static char *list_lock_types(analysis *of) {
+    if (!has_lock_waits(of, (pf_selection){0})) return NULL;
+    pf_lock_table table;
+    REQUIRE_IN(&of->pool, pf_view_locks(of->pool.workspace, of->view, PF_LOCKS_BY_CALLER,
+                                        (pf_slice){0}, &table));
+    pf_slice types[LOCK_TYPES_SHOWN];
+    size_t count = 0;
+    for (uint32_t row = 0; row < table.count && count < LOCK_TYPES_SHOWN; row++) {
+        pf_slice type = table.rows[row].type;
+        size_t seen = 0;
+        while (seen < count && !slices_equal(types[seen], type)) seen++;
+        if (seen == count && type.len > 0) types[count++] = type;
+    }
+    char *list = NULL;
+    for (size_t i = 0; i < count; i++) add_alternative(&list, "", types[i], i + 1 == count);
+    return list;
+}
+
+/* Reports may print any word as a type, so only the profile can say which ones exist. */
+static void warn_of_absent_lock_types(analysis *of, word_list types) {
+    for (uint32_t i = 0; i < types.count; i++) {
+        if (has_lock_waits(of, (pf_selection){.lock_types = {&types.items[i], 1}})) continue;
+        char *present = list_lock_types(of);
+        if (present)
+            warn("no wait has the lock type '%.*s'; -Y can select %s", SLICE_ARGS(types.items[i]),
+                 present);
+        free(present);
+    }
+}
+
+pf_selection selection_of(analysis *of) {
     const selection_options *options = &of->options->selection;
     pf_selection selection = {
         .weight = options->weight,
@@ -67,6 +106,7 @@ pf_selection selection_of(const analysis *of) {
         .lock_types = slices_of(options->lock_types),
     };
     if (options->locks.count > 0) select_locks(of, &selection);
+    warn_of_absent_lock_types(of, options->lock_types);
     return selection;
 }
 
@@ -90,7 +130,7 @@ static pf_name_set set_of(word_list words, const pf_names *names, bool are_patte
         if (are_patterns)
             add_matching_names(set, names, word);
         else if (!add_function(set, names, word))
-            detail("no function is named '%s'", word);
+            warn("no function is named '%s'", word);
     }
     return set;
 }

@@ -5,7 +5,8 @@
 #include "analysis/analysis.h"
 
 bool weighs_waits(pf_weight weight);
-pf_selection selection_of(const analysis *of);
+/* Warns of locks that the profile lacks. It tries selections on the view, so select afterwards. */
+pf_selection selection_of(analysis *of);
 
 pf_shape shape_of(const shape_options *options, const pf_names *names);
 void release_shape(pf_shape *shape);

@@ -200,6 +200,8 @@ static _Noreturn void fail_without_selection(const analysis *of, const pf_ledger
     if (asked->has_time_range && ledger->first_time_ns != PF_NO_TIME)
         inform("the samples run from %s to %s", seconds_text(ledger->first_time_ns).text,
                seconds_text(ledger->last_time_ns).text);
+    if (asked->comms.count > 0)
+        inform("hint: 'perfold top --by comm' lists what --only-comm takes");
     if (asked->pids.count > 0) hint_at_missing_ids(PF_BY_PROCESS);
     if (asked->cpus.count > 0) hint_at_missing_ids(PF_BY_CPU);
     fail("no samples match the selection");

@@ -6,11 +6,23 @@
 #include "input/source.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #define PALETTE_MAP_PATH "palette.map"
 
+/* `diff -o change.svg` would otherwise leave a file that no viewer opens, and no word of why. */
+static void warn_of_misleading_name(const cli_options *options) {
+    const char *dot = options->output_path ? strrchr(options->output_path, '.') : NULL;
+    if (!dot || options->format != FORMAT_DEFAULT) return;
+    if (strcmp(dot, ".svg") == 0 || strcmp(dot, ".html") == 0)
+        warn("%s gets folded text; for a graph, use 'perfold %s%s'", options->output_path,
+             options->command == COMMAND_DIFF ? "diff --format " : "", dot + 1);
+}
+
 void write_folded(analysis *of, output_file *to) {
+    warn_of_misleading_name(of->options);
     pf_folded_options options = {.normalize = of->options->normalize};
     pf_writer *document;
     REQUIRE_IN(&of->pool, pf_writer_folded(of->pool.workspace, of->view, &options, &document));
@@ -22,14 +34,12 @@ typedef pf_status svg_writer_maker(pf_workspace *, const pf_view *, const pf_svg
 
 static void write_with_svg_options(analysis *of, output_file *to, svg_writer_maker *make_writer) {
     pf_svg_options options = of->options->svg;
-    if (of->options->name_attributes_path)
-        options.name_attributes = read_whole_file(of->options->name_attributes_path);
+    options.name_attributes = of->name_attributes;
     if (of->options->consistent_palette && access(PALETTE_MAP_PATH, F_OK) == 0)
         options.palette_map = read_whole_file(PALETTE_MAP_PATH);
     pf_writer *document;
     REQUIRE_IN(&of->pool, make_writer(of->pool.workspace, of->view, &options, &document));
     output_document(to, document);
-    free((void *)options.name_attributes.ptr);
     free((void *)options.palette_map.ptr);
 }
 
@@ -37,6 +47,9 @@ void write_svg(analysis *of, output_file *to) {
     uint64_t total = of->options->svg.total, weight = of->totals.shown.weight;
     if (total > 0 && total < weight)
         warn("--total is ignored: it is below the graph's own weight, %s", grouped(weight).text);
+    const char *encoding = (const char *)of->options->encoding.ptr;
+    if (encoding && strcasecmp(encoding, "UTF-8") != 0 && strcasecmp(encoding, "UTF8") != 0)
+        warn("--encoding %s is ignored: the SVG is always UTF-8", encoding);
     write_with_svg_options(of, to, pf_writer_svg);
 }
 

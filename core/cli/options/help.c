@@ -1,6 +1,7 @@
 #include "options/help.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,13 +10,18 @@
 #define HELP_COLUMN 28
 #define LONGEST_WORD 32
 
+void add_alternative(char **list, const char *prefix, pf_slice word, bool is_last) {
+    const char *joint = is_last ? " or " : ", ";
+    char *longer = allocate_text("%s%s%s%.*s", *list ? *list : "", *list ? joint : "", prefix,
+                                 SLICE_ARGS(word));
+    free(*list);
+    *list = longer;
+}
+
 char *list_choices(const option_spec *spec) {
-    char *list = allocate_text("%s", spec->choices->word);
-    for (const option_choice *choice = spec->choices + 1; choice->word; choice++) {
-        char *longer = allocate_text("%s%s%s", list, choice[1].word ? ", " : " or ", choice->word);
-        free(list);
-        list = longer;
-    }
+    char *list = NULL;
+    for (const option_choice *choice = spec->choices; choice->word; choice++)
+        add_alternative(&list, "", slice_of(choice->word), !choice[1].word);
     return list;
 }
 

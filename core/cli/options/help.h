@@ -15,6 +15,9 @@
 void print_overview(FILE *out);
 void print_command_help(FILE *out, command_id command);
 
+/* Grows `*list`, which starts as NULL, into "a, b or c". */
+void add_alternative(char **list, const char *prefix, pf_slice word, bool is_last);
+
 /* The caller frees these. */
 char *list_choices(const option_spec *spec);    /* a, b or c */
 char *option_spelling(const option_spec *spec); /* -e, --event-filter, --event EVENT */

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/text.h"
 #include "options/help.h"
 #include "options/values.h"
 
@@ -52,11 +53,25 @@ static void refuse_option_of_other_command(command_id command, const char *name)
         const option_spec *specs[MAX_OPTIONS];
         size_t count = options_of(other, specs);
         for (size_t i = 0; i < count; i++) {
-            if (strcmp(specs[i]->name, name) == 0)
+            const char *alias = specs[i]->alias;
+            if (strcmp(specs[i]->name, name) == 0 || (alias && strcmp(alias, name) == 0))
                 fail_usage("--%s is an option of 'perfold %s', not of 'perfold %s'", name,
                            command_specs[other].name, command_specs[command].name);
         }
     }
+}
+
+/* getopt_long takes any start of a name that fits one option alone. */
+static void refuse_ambiguous_option(const grammar *rules, const char *typed, const char *name) {
+    const char *fitting[2 * MAX_OPTIONS];
+    size_t count = 0;
+    for (const struct option *each = rules->longs; *name && each->name; each++)
+        if (strncmp(each->name, name, strlen(name)) == 0) fitting[count++] = each->name;
+    if (count < 2) return;
+    char *list = NULL;
+    for (size_t i = 0; i < count; i++)
+        add_alternative(&list, "--", slice_of(fitting[i]), i + 1 == count);
+    fail_usage("the option '%s' is ambiguous; it could be %s", typed, list);
 }
 
 static _Noreturn void refuse_id_value(const char *flag) {
@@ -74,6 +89,7 @@ static _Noreturn void refuse_option(const grammar *rules, const char *argument) 
 
     char *typed = allocate_text("%.*s", (int)strcspn(argument, "="), argument);
     const char *name = typed + strspn(typed, "-");
+    refuse_ambiguous_option(rules, typed, name);
     refuse_option_of_other_command(rules->command, name);
     suggestion best = {.typed = name};
     for (const struct option *each = rules->longs; each->name; each++)

@@ -189,7 +189,7 @@ static const option_spec leftovers[] = {
      .help = "Input may be in any order"},
     {"pretty-xml", .read = read_nothing,
      .help = "Each frame has a line of its own"},
-    {"encoding", .value_name = "NAME", .read = read_encoding,
+    {"encoding", .value_name = "NAME", READ(read_slice, encoding),
      .help = "The file is always UTF-8"},
     {0},
 };

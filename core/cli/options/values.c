@@ -10,7 +10,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* Every reader has the same signature, and few need all of it. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -56,9 +55,10 @@ static uint64_t integer_of(const option_spec *spec, const char *text, uint64_t l
                            uint64_t most) {
     const char *rest = text;
     uint64_t value;
-    if (!take_integer(&rest, most, &value) || *rest || value < least)
-        refuse(spec, text, least > 0 ? "a whole number above 0" : "a whole number");
-    return value;
+    if (take_integer(&rest, most, &value) && !*rest && value >= least) return value;
+    bool too_large = rest > text && !*rest && value >= least;
+    if (too_large) refuse(spec, text, allocate_text("at most %s", grouped(most).text));
+    refuse(spec, text, least > 0 ? "a whole number above 0" : "a whole number");
 }
 
 void read_flag(const option_spec *spec, const char *text, cli_options *options) {
@@ -231,11 +231,6 @@ void read_time_range(const option_spec *spec, const char *text, cli_options *opt
 
 void read_all_marks(const option_spec *spec, const char *text, cli_options *options) {
     options->naming.mark_kernel = options->naming.mark_jit = true;
-}
-
-void read_encoding(const option_spec *spec, const char *text, cli_options *options) {
-    if (strcasecmp(text, "UTF-8") != 0 && strcasecmp(text, "UTF8") != 0)
-        warn("--encoding %s is ignored: the SVG is always UTF-8", text);
 }
 
 void read_nothing(const option_spec *spec, const char *text, cli_options *options) {}

@@ -1,8 +1,9 @@
 // Usage: node fold-wasm.mjs PROFILE
 // Does what `perfold fold` does, with the npm package, reading as docs/embedding.md advises.
-import { openSync, readSync } from "node:fs";
-import { pipeline } from "node:stream/promises";
-import { readProfile } from "../../build/npm/package/index.js";
+import { openSync, readSync, writeFileSync } from "node:fs";
+import { readProfile } from "../../build/npm/package/node.js";
+
+const STANDARD_OUTPUT = 1;
 
 async function* chunksOf(path) {
   const file = openSync(path);
@@ -13,4 +14,4 @@ async function* chunksOf(path) {
 }
 
 const profile = await readProfile(chunksOf(process.argv[2]), { keep: [] });
-await pipeline(profile.chunks({ format: "folded" }), process.stdout);
+for (const chunk of profile.chunks({ format: "folded" })) writeFileSync(STANDARD_OUTPUT, chunk);

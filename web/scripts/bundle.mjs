@@ -17,8 +17,9 @@ const PACKED = {
 };
 
 /** Gzip comes before base64, whose shifting alignment would hide the repeats from it. */
-export function pack(name) {
-  return gzipSync(PACKED[name]()).toString("base64");
+export function pack(name, platform = "browser") {
+  const bytes = PACKED[name]();
+  return (platform === "node" ? bytes : gzipSync(bytes)).toString("base64");
 }
 
 export const workerScript = (options) => classicScript("src/engine/worker.ts", options);
@@ -40,7 +41,9 @@ function packedImports(variables = {}) {
       }));
       build.onLoad({ namespace, filter: /./ }, async ({ path }) => {
         if (variables[path]) return { contents: `export default ${variables[path]}` };
-        return { contents: path === "worker" ? await workerScript() : pack(path), loader: "text" };
+        const { platform } = build.initialOptions;
+        const contents = path === "worker" ? await workerScript() : pack(path, platform);
+        return { contents, loader: "text" };
       });
     },
   };

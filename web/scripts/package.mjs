@@ -5,12 +5,14 @@ import { bundle, fromRoot, licenceOf, readText } from "./bundle.mjs";
 const [version] = process.argv.slice(2);
 const folder = fromRoot("build/npm/package");
 
-await bundle(["src/api/index.ts", "src/api/element.ts"], {
+const layout = {
   format: "esm",
   splitting: true,
   outdir: folder,
   chunkNames: "chunks/[name]-[hash]",
-});
+};
+await bundle(["src/api/index.ts", "src/api/element.ts"], layout);
+await bundle({ node: "src/api/index.ts" }, { ...layout, platform: "node" });
 
 const manifest = { ...JSON.parse(readText("web/npm/package.json")), version };
 writeFileSync(`${folder}/package.json`, `${JSON.stringify(manifest, null, 2)}\n`);

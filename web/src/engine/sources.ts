@@ -67,13 +67,18 @@ async function openUrl(url: URL, closed: AbortSignal): Promise<OpenInput> {
   };
 }
 
+/** Under Node, merely naming ReadableStream would load all of the web streams. */
+function isWebStream(source: unknown): source is ReadableStream<Uint8Array> {
+  return "getReader" in Object(source);
+}
+
 async function open(source: Source, closed: AbortSignal): Promise<OpenInput> {
   if (source instanceof URL) return openUrl(source, closed);
   if (typeof source === "string" || source instanceof Uint8Array)
     return open(new Blob([source as BlobPart]), closed);
   if (source instanceof Blob)
     return { name: (source as File).name ?? "", data: source, sizeBytes: source.size };
-  if (source instanceof ReadableStream) return { name: "", data: pullStream(source, closed) };
+  if (isWebStream(source)) return { name: "", data: pullStream(source, closed) };
   if (source?.[Symbol.asyncIterator]) return { name: "", data: pullIterable(source, closed) };
   throw new PerfoldError(
     "bad-option",

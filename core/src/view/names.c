@@ -5,21 +5,30 @@
 
 #define SYMBOL_BYTES 7u
 
+static pf_slice text_of(const item_list *spelled, uint32_t index) {
+    return ((const spelled_label *)list_at(spelled, index))->text;
+}
+
 /* Seven bytes and how many of them there are, so that symbols compare as the bytes do. */
-static uint64_t text_symbol_at(const void *texts, uint32_t text, uint32_t position) {
-    pf_slice bytes = blobs_slice(texts, text);
+static uint64_t text_symbol_at(const void *spelled, uint32_t index, uint32_t position) {
+    pf_slice bytes = text_of(spelled, index);
     uint64_t symbol = 0;
     size_t start = (size_t)position * SYMBOL_BYTES, count = 0;
-    for (; count < SYMBOL_BYTES && start + count < bytes.len; count++)
+    if (start + 8 <= bytes.len)
+        return __builtin_bswap64(load_little_endian(bytes.ptr + start)) >> 8 << 8 | SYMBOL_BYTES;
+    for (; start + count < bytes.len; count++)
         symbol |= (uint64_t)bytes.ptr[start + count] << (56 - 8 * count);
     return symbol | count;
 }
 
-static uint32_t shared_symbols(const void *texts, uint32_t text, uint32_t other, uint32_t known) {
-    pf_slice one = blobs_slice(texts, text), another = blobs_slice(texts, other);
+static uint32_t shared_symbols(const void *spelled, uint32_t index, uint32_t other,
+                               uint32_t known) {
+    pf_slice one = text_of(spelled, index), another = text_of(spelled, other);
     size_t limit = one.len < another.len ? one.len : another.len, at = (size_t)known * SYMBOL_BYTES;
     while (at + 8 <= limit && load_word(one.ptr + at) == load_word(another.ptr + at)) at += 8;
     while (at < limit && one.ptr[at] == another.ptr[at]) at++;
+    /* Equal names share their last symbol too, however few bytes it has. */
+    if (at == one.len && at == another.len) at += SYMBOL_BYTES - 1;
     return (uint32_t)(at / SYMBOL_BYTES);
 }
 
@@ -30,30 +39,26 @@ static void add_occurrence(name_entry *entry, pf_slice dso, uint32_t kinds) {
         entry->dso = dso;
 }
 
-bool pfi_number_names(pf_workspace *workspace, pf_names *names, const blob_table *texts,
-                      const item_table *found) {
-    names->count = blobs_count(texts);
-    names->entries = TAKE(workspace, name_entry, names->count);
-    names->labels = TAKE(workspace, label, table_count(found));
+/* The sort brings equal names together, so they need no hashing to become one. */
+bool pfi_number_names(pf_workspace *workspace, pf_names *names, const item_list *spelled) {
+    names->entries = TAKE(workspace, name_entry, spelled->count);
+    names->labels = TAKE(workspace, label, spelled->count);
     if (!names->entries || !names->labels) return false;
 
     size_t mark = pf_workspace_used(workspace);
     const sorted_sequence *sorted = pfi_sort_sequences(
-        workspace, names->count, &(sequences){texts, text_symbol_at, shared_symbols});
+        workspace, spelled->count, &(sequences){spelled, text_symbol_at, shared_symbols});
     if (!sorted) return false;
-    for (uint32_t name = 0; name < names->count; name++) {
-        uint32_t text = sorted[name].item;
-        names->entries[name] = (name_entry){.text = blobs_slice(texts, text), .common_kinds = ~0u};
-        blobs_at(texts, text)->extra = name;
+    for (uint32_t i = 0; i < spelled->count; i++) {
+        const spelled_label *each = list_at(spelled, sorted[i].item);
+        bool repeats = i > 0 && sorted[i].next_symbol == 0;
+        if (!repeats)
+            names->entries[names->count++] = (name_entry){.text = each->text, .common_kinds = ~0u};
+        uint32_t name = names->count - 1;
+        names->labels[sorted[i].item] = (label){name, each->dso, each->kinds};
+        add_occurrence(&names->entries[name], blobs_slice(&names->dsos, each->dso), each->kinds);
     }
     pf_workspace_rewind(workspace, mark);
-
-    for (uint32_t i = 0; i < table_count(found); i++) {
-        label each = *(const label *)table_at(found, i);
-        each.name = blobs_at(texts, each.name)->extra;
-        names->labels[i] = each;
-        add_occurrence(&names->entries[each.name], blobs_slice(&names->dsos, each.dso), each.kinds);
-    }
     return true;
 }
 

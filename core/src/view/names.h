@@ -5,11 +5,16 @@
 #include "profile/model.h"
 
 /* A name as it occurs in a stack. One name can occur in several dsos, or inlined and not. Labels
- * are numbered in no set order, so only their contents may decide a result. */
+ * are numbered in no set order and two can be equal, so only their contents may decide a result. */
 typedef struct {
     uint32_t name, dso, kinds;
-    uint32_t unused;
 } label;
+
+/* A label whose name has no number yet. */
+typedef struct {
+    pf_slice text;
+    uint32_t dso, kinds;
+} spelled_label;
 
 /* `[unknown]`, for a stack with no other name. */
 #define UNKNOWN_LABEL 0u
@@ -53,10 +58,8 @@ static inline hash_key names_hash_key(const pf_names *names) {
     return names->profiles[CURRENT].model->strings.table.key;
 }
 
-/* Sorts the names in `texts`, and fills in `entries`, `count` and `labels`. The labels in `found`
- * refer to `texts`. */
-bool pfi_number_names(pf_workspace *workspace, pf_names *names, const blob_table *texts,
-                      const item_table *found);
+/* Fills in `entries`, `count` and `labels` from a list of spelled_label. */
+bool pfi_number_names(pf_workspace *workspace, pf_names *names, const item_list *spelled);
 
 /* Ends a public call that began at `mark`: one that failed gives back what it took. */
 static inline pf_status rewind_on_failure(pf_workspace *workspace, size_t mark, pf_status status) {

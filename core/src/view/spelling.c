@@ -9,10 +9,10 @@ enum {
     DIALECT_COUNT = 4
 };
 
-/* The labels of one frame. */
+/* The labels of one frame, which have consecutive numbers. */
 typedef struct {
     uint32_t count; /* 0 until the frame is first met */
-    uint32_t first; /* the only label, or else where they start in `inline_runs` */
+    uint32_t first;
     uint64_t bytes; /* in a folded line */
 } spelling;
 
@@ -43,9 +43,10 @@ typedef struct {
     pf_workspace *workspace;
     pf_names *names;
     pf_naming naming;
-    blob_table texts;
-    item_table labels, roots;
-    item_list inline_runs;
+    blob_table texts; /* that no profile holds; `extra` is the label of a root's, plus one */
+    item_table roots;
+    item_list labels; /* of spelled_label */
+    uint32_t recent_dso;
     byte_buffer written, stripped;
 
     /* For the profile in hand: */
@@ -77,37 +78,56 @@ static bool strip_hex(speller *s, pf_slice *text) {
     return true;
 }
 
-/* The functions that return an index return PF_NONE when memory runs out. */
-static uint32_t intern_label(speller *s, pf_name name) {
-    if (s->naming.strip_hex && !strip_hex(s, &name.text)) return PF_NONE;
-    label key = {.name = pfi_blobs_intern(&s->texts, name.text),
-                 .dso = pfi_blobs_intern(&s->names->dsos, name.dso),
-                 .kinds = name.kinds};
-    if (key.name == PF_NONE || key.dso == PF_NONE) return PF_NONE;
-    return pfi_table_intern(&s->labels, &key);
+/* The text must outlive the names. */
+static bool add_label(speller *s, pf_name name) {
+    blob_table *dsos = &s->names->dsos;
+    if (!slice_equals(name.dso, blobs_slice(dsos, s->recent_dso)))
+        s->recent_dso = pfi_blobs_intern(dsos, name.dso);
+    spelled_label *added = s->recent_dso == PF_NONE ? NULL : pfi_list_push(&s->labels);
+    if (added) *added = (spelled_label){name.text, s->recent_dso, name.kinds};
+    return added != NULL;
 }
 
 static uint32_t label_bytes(const speller *s, uint32_t index) {
-    const label *known = table_at(&s->labels, index);
-    return blobs_at(&s->texts, known->name)->len + 1;
+    return (uint32_t)((const spelled_label *)list_at(&s->labels, index))->text.len + 1;
+}
+
+/* Most names are the start of their symbol, and need no copy. */
+static bool keep_text(speller *s, pf_slice symbol, pf_slice *text) {
+    if (s->naming.strip_hex && !strip_hex(s, text)) return false;
+    if (slice_starts_with(symbol, *text)) {
+        *text = slice_first(symbol, text->len);
+        return true;
+    }
+    uint32_t copy = pfi_blobs_intern(&s->texts, *text);
+    if (copy != PF_NONE) *text = blobs_slice(&s->texts, copy);
+    return copy != PF_NONE;
+}
+
+/* Equal roots get one label, so that they can share their stacks. The functions that return an
+ * index return PF_NONE when memory runs out. */
+static uint32_t root_label(speller *s, pf_slice text) {
+    if (s->naming.strip_hex && !strip_hex(s, &text)) return PF_NONE;
+    uint32_t copy = pfi_blobs_intern(&s->texts, text);
+    if (copy == PF_NONE) return PF_NONE;
+    uint32_t *known = &blobs_at(&s->texts, copy)->extra;
+    pf_name name = {.text = blobs_slice(&s->texts, copy), .kinds = PF_KIND_ROOT};
+    if (*known == 0 && add_label(s, name)) *known = s->labels.count;
+    return *known - 1;
 }
 
 static bool spell_frame(speller *s, uint32_t frame, uint32_t dialect) {
     if (!pfi_buffer_reserve(s->workspace, &s->written, pfi_frame_name_capacity(s->model, frame)))
         return false;
     frame_namer namer = pfi_frame_namer(s->model, frame, &s->naming, dialect & DIALECT_JAVA);
-    spelling spelled = {.first = s->inline_runs.count};
+    pf_slice symbol = namer.rest;
+    spelling spelled = {.first = s->labels.count};
     for (pf_name name; pfi_next_frame_name(&namer, s->written.ptr, &name); spelled.count++) {
         if (dialect & DIALECT_GUEST) name.kinds |= PF_KIND_GUEST;
         if (!(name.kinds & PF_KIND_KERNEL)) name.kinds &= ~(uint32_t)PF_KIND_GUEST;
-        uint32_t *next = pfi_list_push(&s->inline_runs);
-        if (!next) return false;
-        *next = intern_label(s, name);
-        if (*next == PF_NONE) return false;
-        spelled.bytes += label_bytes(s, *next);
+        if (!keep_text(s, symbol, &name.text) || !add_label(s, name)) return false;
+        spelled.bytes += name.text.len + 1;
     }
-    if (spelled.count == 1)
-        spelled.first = *(uint32_t *)list_at(&s->inline_runs, --s->inline_runs.count);
     s->spellings[dialect][frame] = spelled;
     return true;
 }
@@ -137,11 +157,8 @@ static void copy_labels(const speller *s, stack_frames stack, uint32_t dialect, 
     const spelling *spellings = s->spellings[dialect];
     for (uint32_t i = stack.depth; i-- > 0;) {
         spelling spelled = spellings[stack.frames[i]];
-        if (spelled.count == 1)
-            *out++ = spelled.first;
-        else
-            for (uint32_t k = 0; k < spelled.count; k++)
-                *out++ = *(const uint32_t *)list_at(&s->inline_runs, spelled.first + k);
+        *out++ = spelled.first;
+        for (uint32_t k = 1; k < spelled.count; k++) *out++ = spelled.first + k;
     }
 }
 
@@ -173,7 +190,7 @@ static uint32_t intern_root(speller *s, cell_key key) {
         .dialect = (pfi_is_java_comm(model_string(s->model, who->comm)) ? DIALECT_JAVA : 0u) |
                    (who->guest ? DIALECT_GUEST : 0u)};
     for (uint32_t i = 0; i < start.count; i++) {
-        start.labels[i] = intern_label(s, (pf_name){.text = texts[i], .kinds = PF_KIND_ROOT});
+        start.labels[i] = root_label(s, texts[i]);
         if (start.labels[i] == PF_NONE) return PF_NONE;
     }
     return pfi_table_intern(&s->roots, &start);
@@ -181,7 +198,7 @@ static uint32_t intern_root(speller *s, cell_key key) {
 
 static bool memo_open(speller *s, memo *opened, uint32_t index_count) {
     opened->first = TAKE_ZEROED(s->workspace, first_result, index_count);
-    opened->later = pfi_table_of(s->workspace, s->labels.key, sizeof(later_result),
+    opened->later = pfi_table_of(s->workspace, s->roots.key, sizeof(later_result),
                                  offsetof(later_result, result));
     return opened->first != NULL;
 }
@@ -243,15 +260,15 @@ static speller speller_of(pf_workspace *workspace, pf_names *names, hash_key key
     return (speller){.workspace = workspace,
                      .names = names,
                      .texts = pfi_blobs_of(workspace, key),
-                     .labels = pfi_table_of(workspace, key, sizeof(label), sizeof(label)),
                      .roots = pfi_table_of(workspace, key, sizeof(root), sizeof(root)),
-                     .inline_runs = list_of(workspace, sizeof(uint32_t))};
+                     .labels = list_of(workspace, sizeof(spelled_label))};
 }
 
 static pf_status spell(speller *s, const pf_profile *profile, const pf_profile *baseline) {
     pf_names *names = s->names;
     pf_name unknown = {.text = SLICE("[unknown]"), .kinds = PF_KIND_UNKNOWN};
-    if (intern_label(s, unknown) != UNKNOWN_LABEL) return PF_NEED_MEMORY;
+    if (pfi_blobs_intern(&names->dsos, SLICE("")) == PF_NONE || !add_label(s, unknown))
+        return PF_NEED_MEMORY;
     names->max_stack_bytes = label_bytes(s, UNKNOWN_LABEL);
     pf_status status = spell_profile(s, profile, &names->profiles[CURRENT]);
     names->profiles[BASELINE] = names->profiles[CURRENT];
@@ -259,7 +276,7 @@ static pf_status spell(speller *s, const pf_profile *profile, const pf_profile *
     if (status == PF_OK && baseline)
         status = spell_profile(s, baseline, &names->profiles[BASELINE]);
     if (status != PF_OK) return status;
-    return memory_status(pfi_number_names(s->workspace, names, &s->texts, &s->labels));
+    return memory_status(pfi_number_names(s->workspace, names, &s->labels));
 }
 
 pf_status pf_names_create(pf_workspace *workspace, const pf_profile *profile,

@@ -12,6 +12,11 @@ static bool is_far_away(const text_cache *chains) {
     return chains->text_bytes > NEAR_BYTES;
 }
 
+/* Chains that do not repay their upkeep would otherwise pile up for as long as the input lasts. */
+static void count_miss(text_cache *chains) {
+    if (cache_count_miss(chains)) pfi_cache_forget(chains);
+}
+
 static const uint8_t *chain_of(const queued_record *record) {
     return record->start + record->header_bytes + 1;
 }
@@ -77,7 +82,7 @@ static pf_status count_record(pf_profile *p, const known_header *head, uint32_t 
 
 /* Starts the record as usual. Its chain is remembered once each line is known to be a frame. */
 static pf_status learn_record(pf_profile *p, const queued_record *record, pf_slice *input) {
-    cache_count_miss(&p->chains);
+    count_miss(&p->chains);
     RETURN_UNLESS_OK(
         pfi_open_known_header(p, slice_first(*input, record->header_bytes), &record->head));
     p->input.line++;
@@ -96,7 +101,7 @@ pf_status pfi_read_known_records(pf_profile *p, record_queue *queue, pf_slice *i
     for (bool is_first = true; input->len > 0; is_first = false) {
         if (queue->next == queue->count || queue->records[queue->next].start != input->ptr) {
             fill_queue(p, queue, *input);
-            if (queue->count == 0 && is_first) cache_count_miss(chains);
+            if (queue->count == 0 && is_first) count_miss(chains);
             if (queue->count == 0) break;
         }
         const queued_record *record = &queue->records[queue->next++];

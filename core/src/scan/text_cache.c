@@ -13,7 +13,7 @@ struct text_page {
 uint32_t pfi_cache_find(const text_cache *cache, const uint8_t *text, uint32_t tag) {
     if (!cache->slots) return PF_NONE;
     const cache_slot *bucket = cache_bucket(cache, tag);
-    for (uint32_t i = 0; i < CACHE_PROBES; i++)
+    for (uint32_t i = 0; i < CACHE_PROBES && bucket[i].tag != 0; i++)
         if (bucket[i].tag == tag && memcmp(bucket[i].text, text, tag_length(tag)) == 0)
             return bucket[i].value;
     return PF_NONE;
@@ -38,7 +38,8 @@ static bool grow_slots(text_cache *cache, pf_workspace *workspace) {
     return true;
 }
 
-static void forget_all(text_cache *cache) {
+void pfi_cache_forget(text_cache *cache) {
+    if (!cache->slots) return;
     memset(cache->slots, 0, (cache->mask + 1 + CACHE_PROBES) * sizeof *cache->slots);
     cache->count = 0;
     cache->page = cache->first_page;
@@ -55,7 +56,7 @@ static bool turn_page(text_cache *cache, pf_workspace *workspace) {
 }
 
 static bool make_room(text_cache *cache, pf_workspace *workspace, size_t length) {
-    if (cache->count == MAX_SLOTS || cache->text_bytes >= MAX_TEXT_BYTES) forget_all(cache);
+    if (cache->count == MAX_SLOTS || cache->text_bytes >= MAX_TEXT_BYTES) pfi_cache_forget(cache);
     bool crowded = !cache->slots || (cache->count > cache->mask / 4 && cache->mask < MAX_SLOTS - 1);
     if (crowded && !grow_slots(cache, workspace)) return false;
     return (cache->page && length <= PAGE_BYTES - cache->page_used) || turn_page(cache, workspace);

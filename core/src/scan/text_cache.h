@@ -14,7 +14,7 @@
                   */
 #define CACHE_MIN_TEXT 17u
 #define CACHE_MAX_TEXT 4095u
-#define CACHE_PROBES 4u
+#define CACHE_PROBES 8u
 #define TAG_HASH_SHIFT 14
 
 typedef struct {
@@ -42,10 +42,12 @@ static inline void cache_count_hits(text_cache *cache, size_t hits) {
     cache->debt = cache->debt > 2 * hits ? cache->debt - 2 * (uint32_t)hits : 0;
 }
 
-static inline void cache_count_miss(text_cache *cache) {
-    if (++cache->debt < CACHE_MAX_DEBT) return;
+/* Whether this miss starts a pause. */
+static inline bool cache_count_miss(text_cache *cache) {
+    if (++cache->debt < CACHE_MAX_DEBT) return false;
     cache->debt = CACHE_MAX_DEBT / 2;
     cache->pause = CACHE_PAUSE;
+    return true;
 }
 
 /* Whether to leave this lookup out. */
@@ -93,6 +95,9 @@ uint32_t pfi_cache_find(const text_cache *cache, const uint8_t *text, uint32_t t
 /* False means out of memory. */
 bool pfi_cache_add(text_cache *cache, pf_workspace *workspace, const uint8_t *text, uint32_t tag,
                    uint32_t value);
+
+/* Keeps the memory, for the texts that come next. */
+void pfi_cache_forget(text_cache *cache);
 
 /* These two pass over a line of a length that the cache does not hold. */
 static inline uint32_t cache_find_line(const text_cache *cache, pf_slice line, uint32_t dialect) {

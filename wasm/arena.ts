@@ -68,7 +68,7 @@ export class Arena {
     else if (type === "f64") data.setFloat64(at, value as number, true);
     else if (type === "text") {
       const bytes = value instanceof Uint8Array ? value : this.heap.encode(String(value));
-      this.#write("pf_slice", at, { ptr: this.copy(bytes), len: bytes.length });
+      this.heap.setSlice(at, this.copy(bytes), bytes.length);
     } else {
       for (const [name, field] of this.heap.layout(type).fields) {
         this.#write(field.type, at + field.offset, (value as Record<string, unknown>)[name]);

@@ -112,8 +112,12 @@ export class Heap {
 
   /** The bytes of a pf_slice, until the memory next grows. */
   slice(at: Pointer): Uint8Array {
-    const { ptr, len } = this.read<{ ptr: Pointer; len: number }>("pf_slice", at);
-    return this.bytes.subarray(ptr, ptr + len);
+    return this.bytes.subarray(this.word(at), this.word(at) + this.word(at + 4));
+  }
+
+  setSlice(at: Pointer, start: Pointer, length: number): void {
+    this.data.setUint32(at, start, true);
+    this.data.setUint32(at + 4, length, true);
   }
 
   #decode(slice: Pointer): string {

@@ -44,11 +44,14 @@ export class Reader {
   readonly #heap: Heap;
   readonly #arena: Arena;
   readonly #buffer: Pointer;
+  /** The pf_slice of what the core has yet to read of the buffer. */
+  readonly #unread: Pointer;
 
   constructor(heap: Heap) {
     this.#heap = heap;
     this.#arena = new Arena(heap);
-    this.#buffer = heap.grow(FEED_BYTES).start;
+    this.#buffer = heap.grow(FEED_BYTES + heap.layout("pf_slice").size).start;
+    this.#unread = this.#buffer + FEED_BYTES;
     this.workspace = new Workspace(heap);
   }
 
@@ -76,9 +79,8 @@ export class Reader {
     for (let offset = 0; offset < text.length; offset += FEED_BYTES) {
       const piece = text.subarray(offset, offset + FEED_BYTES);
       this.#heap.bytes.set(piece, this.#buffer);
-      this.#arena.reset();
-      const input = this.#arena.struct("pf_slice", { ptr: this.#buffer, len: piece.length });
-      this.workspace.resume(() => this.#heap.c.pf_profile_feed(this.pointer, input));
+      this.#heap.setSlice(this.#unread, this.#buffer, piece.length);
+      this.workspace.resume(() => this.#heap.c.pf_profile_feed(this.pointer, this.#unread));
     }
   }
 

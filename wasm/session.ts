@@ -123,7 +123,7 @@ export class Session {
     return answers.locks(this.#prepare({ ...query, selection }, matcher), options, this.#kallsyms);
   }
 
-  /** The document in pieces. Any other question ends it. */
+  /** The document in pieces, each good until the next. Any other question ends it. */
   *chunks(
     query: api.Query,
     options: api.WriteOptions,

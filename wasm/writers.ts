@@ -41,7 +41,7 @@ export function viewWriter(context: Context, options: WriteOptions): Pointer {
   return context.scratch.create(writerMaker(context, options), context.view.names.likelyBytes);
 }
 
-/** Each chunk is a copy that the caller may keep. */
+/** Each chunk lies in the module's memory, and is overwritten by the next. */
 export function* readWriter(arena: Arena, writer: Pointer): Generator<Uint8Array<ArrayBuffer>> {
   const { heap } = arena;
   const buffer = arena.take(CHUNK_BYTES);
@@ -49,6 +49,6 @@ export function* readWriter(arena: Arena, writer: Pointer): Generator<Uint8Array
   for (let status = NEED_OUTPUT; status === NEED_OUTPUT; ) {
     status = heap.c.pf_writer_read(writer, buffer, CHUNK_BYTES, length);
     check(heap, status);
-    yield heap.bytes.slice(buffer, buffer + heap.word(length));
+    yield heap.bytes.subarray(buffer, buffer + heap.word(length));
   }
 }

@@ -14,4 +14,4 @@ async function* chunksOf(path) {
 }
 
 const profile = await readProfile(chunksOf(process.argv[2]), { keep: [] });
-for (const chunk of profile.chunks({ format: "folded" })) writeFileSync(STANDARD_OUTPUT, chunk);
+profile.write({ format: "folded" }, (chunk) => writeFileSync(STANDARD_OUTPUT, chunk));

@@ -161,6 +161,17 @@ test("writes SVG, speedscope, pprof and a saved profile that reads back", async 
   assert.equal((await readProfile(bytes("saved"))).folded(), FOLDED);
 });
 
+test("a long document is the same from chunks that are kept, and from a sink", async () => {
+  const lines = Array.from({ length: 50_000 }, (_, i) => `main;f${100_000 + i} 1\n`).join("");
+  const long = await readProfile(lines);
+  const kept = [...long.chunks({ format: "folded" })];
+  assert.ok(kept.length > 1);
+  assert.equal(Buffer.concat(kept).toString(), lines);
+  const copied = [];
+  long.write({ format: "folded" }, (chunk) => copied.push(Buffer.from(chunk)));
+  assert.equal(Buffer.concat(copied).toString(), lines);
+});
+
 test("a bad question fails alone", async () => {
   assert.throws(() => profile.folded({ shape: { focus: ["("] } }), { code: "bad-pattern" });
   assert.throws(() => profile.folded({ selection: { weight: "heavy" } }), { code: "bad-option" });

@@ -26,6 +26,15 @@ test("it folds a stream from Node", () => {
   assert.equal(sh("gzip < profile.txt | node fold.js", { cwd }), FOLDED);
 });
 
+test("the build for browsers folds the same, zstd included", () => {
+  write(
+    "browser.js",
+    `import { readProfile } from "./node_modules/perfold/index.js";
+     process.stdout.write((await readProfile(process.stdin)).folded());`,
+  );
+  assert.equal(sh("zstd < profile.txt | node browser.js", { cwd }), FOLDED);
+});
+
 test("the example in its README runs", () => {
   const readme = readFileSync(join(cwd, "node_modules/perfold/README.md"), "utf8");
   write("readme.js", readme.match(/```js\n(import \{ createReadStream.*?)```/s)[1]);

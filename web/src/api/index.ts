@@ -60,6 +60,8 @@ export interface Profile {
   svg(options?: types.Query & SvgOptions): string;
   /** Any format, piece by piece and byte for byte. Read it to its end before the next call. */
   chunks(options: types.Query & types.WriteOptions): Iterable<Uint8Array>;
+  /** The same pieces, without copies: each is good only until `sink` returns. */
+  write(options: types.Query & types.WriteOptions, sink: (chunk: Uint8Array) => void): void;
   table(options?: types.Query & types.TableOptions): types.Table;
   locks(options?: types.Query & types.LockOptions): types.Table<types.LockRow>;
 }
@@ -81,14 +83,20 @@ function profileOf(
     ({ naming }: types.Query): Matcher =>
     (pattern) =>
       matchNames(pattern, session.nameTexts(naming));
-  const chunks: Profile["chunks"] = (options) => session.chunks(options, options, matcher(options));
+  const lentChunks = (options: types.Query & types.WriteOptions) =>
+    session.chunks(options, options, matcher(options));
   return {
     ledger,
     baselineLedger,
-    chunks,
+    *chunks(options) {
+      for (const chunk of lentChunks(options)) yield chunk.slice();
+    },
+    write(options, sink) {
+      for (const chunk of lentChunks(options)) sink(chunk);
+    },
     totals: (query = {}) => session.totals(query, {}, matcher(query)),
-    folded: (query) => textOf(chunks({ ...query, format: "folded" })),
-    svg: (options) => textOf(chunks({ ...options, format: "svg" })),
+    folded: (query) => textOf(lentChunks({ ...query, format: "folded" })),
+    svg: (options) => textOf(lentChunks({ ...options, format: "svg" })),
     table: (options = {}) => session.table(options, options, matcher(options)),
     locks: (options = {}) => session.locks(options, options, matcher(options)),
   };

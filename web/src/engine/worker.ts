@@ -92,7 +92,7 @@ const methods = {
     const blobs: Blob[] = [];
     const chunks: BlobPart[] = [];
     for (const chunk of session.chunks(query, options, matcherOf(sets))) {
-      if (chunks.push(chunk) === CHUNKS_PER_BLOB) blobs.push(new Blob(chunks.splice(0)));
+      if (chunks.push(chunk.slice()) === CHUNKS_PER_BLOB) blobs.push(new Blob(chunks.splice(0)));
     }
     return new Blob([...blobs, ...chunks], { type: MEDIA_TYPES[options.format] });
   },

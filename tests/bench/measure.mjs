@@ -4,6 +4,11 @@ import { repoPath } from "../support/paths.mjs";
 
 export const STOPWATCH = repoPath("build/bench/stopwatch");
 
+/** Node's own settings are left out: NODE_EXTRA_CA_CERTS alone adds 60 ms to each start of it. */
+const ENVIRONMENT = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !name.startsWith("NODE_")),
+);
+
 /** A command that runs a bash script, in which `"$1"`, `"$2"`... are `parameters`. */
 export function shell(script, ...parameters) {
   return ["bash", "-o", "pipefail", "-c", script, "bash", ...parameters];
@@ -11,7 +16,8 @@ export function shell(script, ...parameters) {
 
 function spawnOrThrow([program, ...parameters], stdout) {
   const stdio = ["ignore", stdout, "pipe", "pipe"];
-  const result = spawnSync(program, parameters, { stdio, encoding: "utf8", maxBuffer: 1 << 30 });
+  const options = { stdio, env: ENVIRONMENT, encoding: "utf8", maxBuffer: 1 << 30 };
+  const result = spawnSync(program, parameters, options);
   if (result.status === 0) return result;
   throw new Error(`${program} ${parameters.join(" ")} failed: ${result.error ?? result.stderr}`);
 }

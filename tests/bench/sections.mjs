@@ -42,7 +42,7 @@ function figures({ seconds, peakBytes }) {
  * Races `contendersFor(path)` on each profile, and prints the table. `ratio` is the speed of the
  * first contender over that of the second.
  */
-async function compare(title, profiles, runs, contendersFor) {
+async function compare(title, profiles, runs, contendersFor, ratioHeading = "Speed ratio") {
   const results = [];
   for (const { name, path } of profiles) {
     const byContender = await race(contendersFor(path), runs);
@@ -54,7 +54,7 @@ async function compare(title, profiles, runs, contendersFor) {
     ...Object.values(byContender).map(figures),
     times(ratio),
   ]);
-  printTable(title, ["Profile", ...Object.keys(results[0].byContender), "Speed ratio"], rows);
+  printTable(title, ["Profile", ...Object.keys(results[0].byContender), ratioHeading], rows);
   return results;
 }
 
@@ -126,10 +126,11 @@ async function scale(profiles, runs) {
     );
   const weightOf = async (copies) => totalOf(await foldedBy(piped(chosen[0].path, copies)));
   assert.equal(await weightOf(10), 10 * (await weightOf(1)));
-  const [result] = await compare("Through a pipe", chosen, fewer(runs), (path) => ({
+  const contendersFor = (path) => ({
     Once: () => readStopwatch(piped(path, 1)),
     "Ten times over": () => readStopwatch(piped(path, 10)),
-  }));
+  });
+  const [result] = await compare("Through a pipe", chosen, fewer(runs), contendersFor, "Time ratio");
   const [once, tenfold] = Object.values(result.byContender);
   return [
     atMost("Ten times the input: time", result.ratio, 11),

@@ -160,6 +160,12 @@ test("a closed pipe ends it quietly", () => {
   }
 });
 
+test("a closed pipe does not hide a regression", () => {
+  const other = file("other.folded", "other 1\n");
+  const gate = `"$PERFOLD" diff --fail-above 1 ${large} ${other}`;
+  assert.equal(shell(`trap '' PIPE; set -o pipefail; ${gate} | head -n 1`).status, 3);
+});
+
 test("a full disk is an error", () => {
   for (const command of ["fold", "top", "info", "export"]) {
     assertFails(shell(`"$PERFOLD" ${command} ${profile} > /dev/full`), 1, /No space left/);

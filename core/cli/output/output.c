@@ -18,9 +18,15 @@
 #define GZIP_MEMORY_LEVEL 8
 
 static _Noreturn void fail_to_write(const output_file *to) {
-    /* SIGPIPE was ignored. The reader has what it wanted, as `head` does. */
-    if (errno == EPIPE) _exit(EXIT_SUCCESS);
     fail("cannot write %s: %s", to->name, strerror(errno));
+}
+
+/* With SIGPIPE ignored, a reader such as `head` can leave once it has what it wanted. That is no
+ * failure, and the command goes on to its own exit status. */
+static void check_write(output_file *to, bool succeeded) {
+    if (succeeded || to->reader_left) return;
+    if (errno != EPIPE) fail_to_write(to);
+    to->reader_left = true;
 }
 
 static mode_t mode_of_new_files(void) {
@@ -70,12 +76,12 @@ output_file output_open(const char *path) {
 }
 
 void output_write(output_file *to, pf_slice bytes) {
-    if (fwrite(bytes.ptr, 1, bytes.len, to->stream) != bytes.len) fail_to_write(to);
+    check_write(to, fwrite(bytes.ptr, 1, bytes.len, to->stream) == bytes.len);
 }
 
 void output_close(output_file *to) {
-    if (fflush(to->stream) != 0 || ferror(to->stream)) fail_to_write(to);
-    if (to->stream != stdout && fclose(to->stream) != 0) fail_to_write(to);
+    check_write(to, fflush(to->stream) == 0 && !ferror(to->stream));
+    if (to->stream != stdout) check_write(to, fclose(to->stream) == 0);
     if (to->temporary_path && rename(to->temporary_path, to->final_path) != 0) fail_to_write(to);
     remove_on_failure(NULL);
     free(to->temporary_path);
@@ -110,7 +116,7 @@ void output_document(output_file *to, pf_writer *document) {
         show_on_terminal(to, document, buffer);
     } else {
         setvbuf(to->stream, NULL, _IONBF, 0); /* one write for each piece, and no copy */
-        for (bool more = true; more;) {
+        for (bool more = true; more && !to->reader_left;) {
             size_t length;
             more = read_piece(document, buffer, BUFFER_BYTES, &length);
             output_write(to, (pf_slice){buffer, length});

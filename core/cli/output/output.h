@@ -9,7 +9,7 @@ typedef struct {
     FILE *stream;
     const char *name;
     char *final_path, *temporary_path; /* NULL unless a regular file is being replaced */
-    bool terminal;
+    bool terminal, reader_left;
 } output_file;
 
 /* Standard output if `path` is NULL or "-". Only one file may be open at a time. */

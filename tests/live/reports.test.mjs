@@ -16,6 +16,13 @@ test("fold reads perf.data, and gets the samples that perf's scripting API has",
   assert.deepEqual(stacks, expectedStacks(samplesOf(data), fields));
 });
 
+test("fold reads the folder that perf record --threads writes", { skip }, () => {
+  const { data } = record([...CPU, "--threads"], [program("threads"), "30", "61"]);
+  const folded = perfold(["fold", "--strict", data]);
+  assert.match(folded, /^a;.*;spin \d+$/m);
+  assert.equal(folded, perfold(["fold"], script(data)));
+});
+
 function reportRows(data) {
   const columns = ["--children", "--show-nr-samples", "--show-total-period", "--sort", "symbol"];
   const { stdout } = run("perf", ["report", "-i", data, "--stdio", "-g", "none", ...columns]);

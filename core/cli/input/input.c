@@ -87,9 +87,25 @@ static uint64_t count_samples(const pf_profile *profile) {
     return samples;
 }
 
-static pf_encoding feed_path(feeder *to, const char *path, const cli_options *options) {
-    int fd = is_standard_input(path) ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+static bool is_perf_data(int fd) {
+    uint8_t head[PF_ENCODING_HEAD_BYTES];
+    return pread(fd, head, sizeof head, 0) == (ssize_t)sizeof head &&
+           pf_encoding_of((pf_slice){head, sizeof head}) == PF_ENCODING_PERF_DATA;
+}
+
+/* `perf record --threads` writes a folder, in which the file `data` has the header. */
+static int open_input(const char *path) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) fail("cannot open %s: %s", path, strerror(errno));
+    int header = openat(fd, "data", O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (header < 0) return fd;
+    bool is_recording = is_perf_data(header);
+    close(is_recording ? fd : header);
+    return is_recording ? header : fd;
+}
+
+static pf_encoding feed_path(feeder *to, const char *path, const cli_options *options) {
+    int fd = is_standard_input(path) ? STDIN_FILENO : open_input(path);
     to->input_name = input_name(path);
     uint64_t samples_before = count_samples(to->profile);
     pf_encoding encoding = feed_descriptor(to, fd, path, options);

@@ -12,7 +12,7 @@ export const PAGE_FILE = repoPath("build/web/index.html");
 export const PAGE_URL = pathToFileURL(PAGE_FILE).href;
 
 const folder = scratchFolder();
-const browser = await launchChromium();
+const browser = await launchChromium(["--js-flags=--expose-gc"]);
 after(() => browser.close());
 
 export function tempFile(name, content) {

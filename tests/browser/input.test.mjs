@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { after } from "node:test";
+import { dropFiles } from "../support/browser.mjs";
 import { serve } from "../support/server.mjs";
 import { assertIncludes, PAGE_FILE, PAGE_URL, pageTest, tempFile } from "./driver.mjs";
 import { cpuSamples, EXAMPLE, exampleText, folded } from "./example.mjs";
@@ -221,4 +222,17 @@ pageTest("a recording without call chains gets a hint that names the fix", async
   await tab.drop(tempFile("later.txt", line.repeat(20) + cpuSamples[100].text));
   assertIncludes(await tab.ledger.textContent(), "21 samples read");
   assert.equal(await tab.page.locator(".notices").textContent(), "");
+});
+
+pageTest("a file is read to its end while the worker collects garbage", async (tab) => {
+  await tab.page.addInitScript(() => {
+    const { createObjectURL } = URL;
+    URL.createObjectURL = (script) =>
+      createObjectURL(new Blob(["setInterval(gc, 20);", script], { type: script.type }));
+  });
+  await tab.open();
+  const copies = Math.ceil(100e6 / exampleText.length);
+  await dropFiles(tab.page, [tempFile("long.perf", exampleText.repeat(copies))]);
+  await tab.page.locator("perfold-graph[data-state=ready]").waitFor();
+  assert.equal(await tab.element.evaluate(({ ledger }) => ledger.bytes), copies * exampleText.length);
 });

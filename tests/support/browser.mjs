@@ -20,10 +20,10 @@ function findProgram(variable, names) {
 }
 
 /** A headless Playwright browser. The caller closes it. */
-export function launchChromium() {
+export function launchChromium(flags = []) {
   return requirePackage("playwright-core").chromium.launch({
     executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
-    args: OFFLINE_FLAGS,
+    args: [...OFFLINE_FLAGS, ...flags],
   });
 }
 

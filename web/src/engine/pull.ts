@@ -3,6 +3,9 @@ export type Pull = () => Promise<Uint8Array | null>;
 
 const BUFFER_BYTES = 1 << 20;
 
+/** Chromium collects a reader that only its own pending read refers to, and that read never ends. */
+const waitingReaders = new Set<ReadableStreamBYOBReader>();
+
 export function pullReader(reader: ReadableStreamDefaultReader<Uint8Array>): Pull {
   return async () => (await reader.read()).value ?? null;
 }
@@ -18,7 +21,10 @@ export function pullBlob(blob: Blob): Pull {
   }
   let buffer = new ArrayBuffer(BUFFER_BYTES);
   return async () => {
-    const { done, value } = await reader.read(new Uint8Array(buffer));
+    waitingReaders.add(reader);
+    const { done, value } = await reader
+      .read(new Uint8Array(buffer))
+      .finally(() => waitingReaders.delete(reader));
     if (done) return null;
     buffer = value.buffer;
     return value;

@@ -10,12 +10,12 @@ typedef uint64_t any_word __attribute__((aligned(1), may_alias));
 
 #define BLOCK_BYTES (4 * sizeof(any_vector))
 
-static bool blocks_are_equal(const any_vector *a, const any_vector *b) {
+static inline bool blocks_are_equal(const any_vector *a, const any_vector *b) {
     any_vector differences = (a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) | (a[3] ^ b[3]);
     return (differences[0] | differences[1]) == 0;
 }
 
-static bool words_are_equal(const any_word *a, const any_word *b) {
+static inline bool words_are_equal(const any_word *a, const any_word *b) {
     return *a == *b;
 }
 

@@ -34,7 +34,7 @@ item_table pfi_table_of(pf_workspace *workspace, hash_key key, size_t item_size,
         .items = list_of(workspace, item_size), .key_size = (uint32_t)key_size, .key = key};
 }
 
-static void place(table_slot *slots, uint32_t slot_count, table_slot slot) {
+static inline void place(table_slot *slots, uint32_t slot_count, table_slot slot) {
     uint32_t at = slot.hash & (slot_count - 1);
     while (slots[at].number != 0) at = (at + 1) & (slot_count - 1);
     slots[at] = slot;
@@ -60,14 +60,14 @@ static uint32_t add_reserved_item(item_table *table, uint32_t hash) {
     return table_count(table) - 1;
 }
 
-static bool has_key(const void *item, pf_slice key) {
+static inline bool has_key(const void *item, pf_slice key) {
     uint64_t difference = 0;
     for (size_t at = 0; at < key.len; at += 8)
         difference |= load_word((const uint8_t *)item + at) ^ load_word(key.ptr + at);
     return difference == 0;
 }
 
-static bool has_bytes(const void *item, pf_slice bytes) {
+static inline bool has_bytes(const void *item, pf_slice bytes) {
     const blob *held = item;
     return slice_equals((pf_slice){held->ptr, held->len}, bytes);
 }

@@ -73,7 +73,7 @@ uint32_t pfi_store_verbatim_frame(model *m, pf_slice name) {
     return raw.symbol == PF_NONE ? PF_NONE : store_raw_frame(m, &raw);
 }
 
-static bool is_unknown(const raw_frame *frame) {
+static inline bool is_unknown(const raw_frame *frame) {
     return frame->symbol == EMPTY_STRING && !(frame->flags & FRAME_VERBATIM);
 }
 
@@ -140,7 +140,7 @@ typedef struct {
     uint64_t *samples, *weight;
 } totals;
 
-static totals totals_of(model *m, const cell_key *key) {
+static inline totals totals_of(model *m, const cell_key *key) {
     switch (key->measure) {
     case MEASURE_PERIOD: return (totals){&m->ledger.samples, &model_event(m, key->event)->weight};
     case MEASURE_BASELINE:
@@ -161,7 +161,7 @@ void pfi_widen_time_range(pf_ledger *ledger, uint64_t time_ns) {
         ledger->last_time_ns = time_ns;
 }
 
-static void count_for_event(model *m, const cell_key *key, uint64_t samples) {
+static inline void count_for_event(model *m, const cell_key *key, uint64_t samples) {
     event *counted = model_event(m, key->event);
     counted->samples += samples;
     if (counted->source >= EVENT_FOLDED) return;

@@ -34,16 +34,16 @@ struct known_headers {
     known_tail tails[1 << TAIL_SLOT_BITS];
 };
 
-static uint64_t bits_below(size_t position) {
+static inline uint64_t bits_below(size_t position) {
     return (UINT64_C(1) << position) - 1;
 }
 
-static size_t last_bit(uint64_t mask) {
+static inline size_t last_bit(uint64_t mask) {
     return (size_t)(63 - __builtin_clzll(mask));
 }
 
 /* The value of the `count` digits, from 1 to 8, that end at `end`. */
-static uint64_t word_of_digits(const uint8_t *end, size_t count) {
+static inline uint64_t word_of_digits(const uint8_t *end, size_t count) {
     uint64_t digits = load_little_endian(end - 8) & 0x0f0f0f0f0f0f0f0fu << (64 - 8 * count);
     uint64_t pairs = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ffu;
     uint64_t quads = (pairs * 100 + (pairs >> 16)) & 0x0000ffff0000ffffu;
@@ -56,7 +56,7 @@ static inline uint64_t value_of_digits(const uint8_t *end, size_t count) {
     return word_of_digits(end - 8, count - 8) * 100000000u + word_of_digits(end, 8);
 }
 
-static uint32_t shape_of(time_span time) {
+static inline uint32_t shape_of(time_span time) {
     return (uint32_t)(time.start | time.dot << 8 | time.colon << 16);
 }
 
@@ -65,7 +65,7 @@ static bool is_readable(time_span time) {
            time.dot - time.start <= MAX_SECONDS_DIGITS && time.colon - time.dot > 6;
 }
 
-static known_prefix *prefix_slot(const pf_profile *p, const uint8_t *line, time_span time) {
+static inline known_prefix *prefix_slot(const pf_profile *p, const uint8_t *line, time_span time) {
     uint64_t comm = load_word(line) * 0xbf58476d1ce4e5b9u;
     uint64_t ids = load_word(line + time.start - 8) * GOLDEN_RATIO;
     uint64_t before_ids =
@@ -74,14 +74,14 @@ static known_prefix *prefix_slot(const pf_profile *p, const uint8_t *line, time_
 }
 
 /* `tail` follows a time, so the 16 bytes before any place in it can be read. */
-static known_tail *tail_slot(const pf_profile *p, const uint8_t *tail, size_t length,
+static inline known_tail *tail_slot(const pf_profile *p, const uint8_t *tail, size_t length,
                              uint64_t digits) {
     uint64_t name = load_word(tail + length - 8) * GOLDEN_RATIO;
     return &p->known_headers
                 ->tails[(name + (digits ^ length) * 0x94d049bb133111ebu) >> (64 - TAIL_SLOT_BITS)];
 }
 
-static const known_prefix *find_prefix(const pf_profile *p, const uint8_t *line, time_span *time) {
+static inline const known_prefix *find_prefix(const pf_profile *p, const uint8_t *line, time_span *time) {
     block_classes classes;
     p->kernel.classify(line, &classes);
     uint64_t colons = classes.colons & classes.spaces >> 1 & ~bits_below(PADDED_COMM_COLUMNS);
@@ -97,7 +97,7 @@ static const known_prefix *find_prefix(const pf_profile *p, const uint8_t *line,
     return same ? known : NULL;
 }
 
-static const known_tail *find_tail(const pf_profile *p, const uint8_t *tail) {
+static inline const known_tail *find_tail(const pf_profile *p, const uint8_t *tail) {
     block_classes classes;
     p->kernel.classify(tail, &classes);
     uint64_t colons = classes.colons & classes.spaces >> 1;
@@ -111,7 +111,8 @@ static const known_tail *find_tail(const pf_profile *p, const uint8_t *tail) {
     return same ? known : NULL;
 }
 
-bool pfi_match_header(const pf_profile *p, pf_slice line, size_t readable, known_header *known) {
+bool pfi_match_header(const pf_profile *p, const uint8_t *start, size_t length, size_t readable, known_header *known) {
+    pf_slice line = {start, length};
     /* The label of a warning ends in a colon. */
     if (!p->known_headers || readable < 2 * BLOCK_BYTES || line.len - 1 >= PF_MAX_LINE_BYTES ||
         line.ptr[0] == '\t' || line.ptr[line.len - 1] == ':' || line.ptr[line.len - 1] == '\r')

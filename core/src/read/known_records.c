@@ -8,7 +8,7 @@
 #define PREFETCH_AHEAD 2u
 #define NEAR_BYTES (256u << 10) /* stay in the processor's own cache */
 
-static bool is_far_away(const text_cache *chains) {
+static inline bool is_far_away(const text_cache *chains) {
     return chains->text_bytes > NEAR_BYTES;
 }
 
@@ -17,53 +17,57 @@ static void count_miss(text_cache *chains) {
     if (cache_count_miss(chains)) pfi_cache_forget(chains);
 }
 
-static const uint8_t *chain_of(const queued_record *record) {
+static inline const uint8_t *chain_of(const queued_record *record) {
     return record->start + record->header_bytes + 1;
 }
 
 /* To the end of the blank line. */
-static size_t record_bytes(const queued_record *record) {
+static inline size_t record_bytes(const queued_record *record) {
     return record->header_bytes + 1 + tag_length(record->chain_tag) + 1;
 }
 
-static bool queue_record(const pf_profile *p, pf_slice text, queued_record *record) {
-    size_t length = p->kernel.find_newline(text);
-    if (length == NOT_FOUND ||
-        !pfi_match_header(p, slice_first(text, length), text.len, &record->head))
+static inline bool queue_record(const pf_profile *p, const uint8_t *start, size_t readable,
+                         queued_record *record) {
+    size_t length = p->kernel.find_newline(start, readable);
+    if (length == NOT_FOUND || !pfi_match_header(p, start, length, readable, &record->head))
         return false;
     bool may_begin_wait = (p->model.keep & PF_KEEP_WAITS) &&
                           model_event(&p->model, record->head.event)->role != ROLE_NONE;
-    pf_slice chain = slice_from(text, length + 1);
-    if (may_begin_wait || !slice_starts_with(chain, SLICE("\t"))) return false;
+    const uint8_t *chain = start + length + 1;
+    readable -= length + 1;
+    if (may_begin_wait || readable == 0 || chain[0] != '\t') return false;
     uint64_t hash = 0;
-    size_t chain_bytes = p->kernel.measure_paragraph(chain, &hash);
+    size_t chain_bytes = p->kernel.measure_paragraph(chain, readable, &hash);
     if (!cache_holds_length(chain_bytes)) return false;
-    record->start = text.ptr;
+    record->start = start;
     record->header_bytes = (uint32_t)length;
-    record->chain_tag = cache_tag(hash + load_word(chain.ptr + 9), chain_bytes, DIALECT_FRAME);
+    record->chain_tag = cache_tag(hash + load_word(chain + 9), chain_bytes, DIALECT_FRAME);
     return true;
 }
 
-static void fill_queue(const pf_profile *p, record_queue *queue, pf_slice text) {
+static inline void prefetch_chain(const text_cache *chains, uint32_t tag) {
+    const cache_slot *slot = cache_likely_slot(chains, tag);
+    if (slot->tag != tag) return;
+    for (size_t at = 0; at < tag_length(tag); at += BLOCK_BYTES) prefetch(slot->text + at);
+}
+
+static void fill_queue(const pf_profile *p, record_queue *queue, const pf_slice *input) {
     const text_cache *chains = &p->chains;
+    queued_record *records = queue->records;
     uint32_t count = 0;
-    for (; count < QUEUED_RECORDS && queue_record(p, text, &queue->records[count]); count++) {
-        if (is_far_away(chains))
-            __builtin_prefetch(cache_bucket(chains, queue->records[count].chain_tag));
-        text = slice_from(text, record_bytes(&queue->records[count]));
+    for (size_t at = 0; count < QUEUED_RECORDS &&
+                        queue_record(p, input->ptr + at, input->len - at, &records[count]);) {
+        if (is_far_away(chains)) __builtin_prefetch(cache_bucket(chains, records[count].chain_tag));
+        at += record_bytes(&records[count++]);
     }
     queue->next = 0;
     queue->count = count;
+    if (HAS_PREFETCH || !is_far_away(chains)) return;
+    for (uint32_t i = 0; i < count; i++) prefetch(cache_bucket(chains, records[i].chain_tag));
+    for (uint32_t i = 0; i < count; i++) prefetch_chain(chains, records[i].chain_tag);
 }
 
-static void prefetch_chain(const text_cache *chains, uint32_t tag) {
-    const cache_slot *slot = cache_likely_slot(chains, tag);
-    if (slot->tag != tag) return;
-    for (size_t at = 0; at < tag_length(tag); at += BLOCK_BYTES)
-        __builtin_prefetch(slot->text + at);
-}
-
-static pf_status count_record(pf_profile *p, const known_header *head, uint32_t stack) {
+static inline pf_status count_record(pf_profile *p, const known_header *head, uint32_t stack) {
     uint64_t lines = model_stack(&p->model, stack).depth + 2;
     pf_status status = pfi_count_period(p, head->event, head->task, stack,
                                         tally_of_one(head->period, head->time_ns));
@@ -100,12 +104,12 @@ pf_status pfi_read_known_records(pf_profile *p, record_queue *queue, pf_slice *i
         return PF_OK;
     for (bool is_first = true; input->len > 0; is_first = false) {
         if (queue->next == queue->count || queue->records[queue->next].start != input->ptr) {
-            fill_queue(p, queue, *input);
+            fill_queue(p, queue, input);
             if (queue->count == 0 && is_first) count_miss(chains);
             if (queue->count == 0) break;
         }
         const queued_record *record = &queue->records[queue->next++];
-        if (is_far_away(chains) && queue->count - queue->next >= PREFETCH_AHEAD)
+        if (HAS_PREFETCH && is_far_away(chains) && queue->count - queue->next >= PREFETCH_AHEAD)
             prefetch_chain(chains, record[PREFETCH_AHEAD].chain_tag);
         uint32_t stack = pfi_cache_find(chains, chain_of(record), record->chain_tag);
         if (stack == PF_NONE) return learn_record(p, record, input);

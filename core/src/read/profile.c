@@ -117,7 +117,7 @@ static pf_status read_line(pf_profile *p, pf_slice line) {
 /* Copies the part of a line that is in `*input`, and reads the line if that completes it. */
 static pf_status continue_partial_line(pf_profile *p, pf_slice *input) {
     if (!p->partial_line_is_whole) {
-        size_t newline = p->kernel.find_newline(*input);
+        size_t newline = p->kernel.find_newline(input->ptr, input->len);
         size_t length = newline == NOT_FOUND ? input->len : newline;
         if (length > max_line_bytes(p) - p->partial_line.len) return PF_ERR_LINE_TOO_LONG;
         if (!pfi_buffer_append(p->model.workspace, &p->partial_line, slice_first(*input, length)))
@@ -145,7 +145,7 @@ static pf_status read_line_of_input(pf_profile *p, pf_slice line, size_t readabl
     if (!reads_plainly(p)) return read_line(p, line);
     if (line.len == 0 && p->input.state == IN_CHAIN)
         RETURN_UNLESS_OK(pfi_end_sample(p));
-    else if (line.len <= PF_MAX_LINE_BYTES && pfi_match_header(p, text, readable, &known))
+    else if (line.len <= PF_MAX_LINE_BYTES && pfi_match_header(p, text.ptr, text.len, readable, &known))
         RETURN_UNLESS_OK(pfi_open_known_header(p, text, &known));
     else
         return read_line(p, line);
@@ -169,7 +169,7 @@ static pf_status read_lines(pf_profile *p, pf_slice *input) {
         bool is_retry = p->input.interrupted.number == p->input.line + 1;
         if (!is_retry) RETURN_UNLESS_OK(read_known_text(p, &queue, input));
         if (input->len == 0) break;
-        size_t length = input->ptr[0] == '\n' ? 0 : p->kernel.find_newline(*input);
+        size_t length = input->ptr[0] == '\n' ? 0 : p->kernel.find_newline(input->ptr, input->len);
         if (length == NOT_FOUND) return continue_partial_line(p, input);
         RETURN_UNLESS_OK(read_line_of_input(p, slice_first(*input, length), input->len));
         *input = slice_from(*input, length + 1);

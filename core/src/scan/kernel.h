@@ -10,12 +10,13 @@ typedef struct {
     uint64_t colons, digits, spaces;
 } block_classes;
 
+/* Text comes as a pointer and a length, since WebAssembly would pass a slice through memory. */
 typedef struct {
     /* The offset of the first newline, or NOT_FOUND. */
-    size_t (*find_newline)(pf_slice text);
+    size_t (*find_newline)(const uint8_t *text, size_t length);
     /* The length of the lines before the first empty one, and a hash of them. NOT_FOUND if that
      * is more than the cache holds, or too near the end of `text`. */
-    size_t (*measure_paragraph)(pf_slice text, uint64_t *hash);
+    size_t (*measure_paragraph)(const uint8_t *text, size_t length, uint64_t *hash);
     /* Consumes whole lines for as long as the cache knows them, but `limit` at most, stores
      * their values and returns how many. It may stop early, near the end of `*text`. */
     size_t (*take_known_lines)(const text_cache *cache, uint32_t dialect, pf_slice *text,

@@ -11,29 +11,29 @@ static inline size_t first_bit(uint64_t mask) {
     return (size_t)__builtin_ctzll(mask);
 }
 
-KERNEL_TARGET static size_t find_newline(pf_slice text) {
+KERNEL_TARGET static size_t find_newline(const uint8_t *text, size_t length) {
     size_t at = 0;
-    for (; text.len - at >= BLOCK_BYTES; at += BLOCK_BYTES) {
-        uint64_t newlines = byte_mask(text.ptr + at, '\n');
+    for (; length - at >= BLOCK_BYTES; at += BLOCK_BYTES) {
+        uint64_t newlines = byte_mask(text + at, '\n');
         if (newlines != 0) return at + first_bit(newlines);
     }
-    while (at < text.len && text.ptr[at] != '\n') at++;
-    return at < text.len ? at : NOT_FOUND;
+    while (at < length && text[at] != '\n') at++;
+    return at < length ? at : NOT_FOUND;
 }
 
 /* The hash is of where the lines end, and of a word from each whole block. */
-KERNEL_TARGET static size_t measure_paragraph(pf_slice text, uint64_t *hash) {
-    size_t limit = text.len < CACHE_MAX_TEXT ? text.len : CACHE_MAX_TEXT;
+KERNEL_TARGET static size_t measure_paragraph(const uint8_t *text, size_t length, uint64_t *hash) {
+    size_t limit = length < CACHE_MAX_TEXT ? length : CACHE_MAX_TEXT;
     uint64_t state = 0, after_newline = 1;
     for (size_t at = 0; limit - at >= BLOCK_BYTES; at += BLOCK_BYTES) {
-        uint64_t newlines = byte_mask(text.ptr + at, '\n');
+        uint64_t newlines = byte_mask(text + at, '\n');
         uint64_t empty_lines = newlines & (newlines << 1 | after_newline);
         if (empty_lines != 0) {
             *hash = state;
             return at + first_bit(empty_lines);
         }
         state =
-            (state << 7 | state >> 57) + (newlines ^ load_word(text.ptr + at + 9) * GOLDEN_RATIO);
+            (state << 7 | state >> 57) + (newlines ^ load_word(text + at + 9) * GOLDEN_RATIO);
         after_newline = newlines >> 63;
     }
     return NOT_FOUND;
@@ -43,7 +43,7 @@ KERNEL_TARGET static size_t measure_paragraph(pf_slice text, uint64_t *hash) {
  * these two look at two blocks without a branch, and loop only for longer lines. */
 KERNEL_TARGET static inline size_t line_length(pf_slice text) {
     uint64_t first = byte_mask(text.ptr, '\n'), second = byte_mask(text.ptr + BLOCK_BYTES, '\n');
-    if ((first | second) == 0) return find_newline(text);
+    if ((first | second) == 0) return find_newline(text.ptr, text.len);
     uint64_t in_second = -(uint64_t)(first == 0);
     return first_bit(first | (second & in_second)) + (BLOCK_BYTES & (size_t)in_second);
 }
@@ -81,9 +81,9 @@ static inline void guess_slots(const text_cache *cache, const uint32_t *tags, si
         slots[i] = cache_likely_slot(cache, tags[i]);
         if (slots[i]->tag != tags[i]) continue;
         size_t length = tag_length(tags[i]);
-        __builtin_prefetch(slots[i]->text);
-        __builtin_prefetch(slots[i]->text + length / 2);
-        __builtin_prefetch(slots[i]->text + length - 1);
+        prefetch(slots[i]->text);
+        prefetch(slots[i]->text + length / 2);
+        prefetch(slots[i]->text + length - 1);
     }
 }
 

@@ -7,6 +7,7 @@
 #define PERFOLD_SCAN_TEXT_CACHE_H
 
 #include "base/hash.h"
+#include "base/prefetch.h"
 #include "base/workspace.h"
 
 #define BLOCK_BYTES                                                                                \

@@ -5,7 +5,7 @@
 
 #define SYMBOL_BYTES 7u
 
-static pf_slice text_of(const item_list *spelled, uint32_t index) {
+static inline pf_slice text_of(const item_list *spelled, uint32_t index) {
     return ((const spelled_label *)list_at(spelled, index))->text;
 }
 

@@ -63,7 +63,7 @@ function amountColumns(
 function readBoxes({ heap, arena, pointer }: View, result: Pointer): Boxes {
   const { boxes, count } = heap.read<{ boxes: Pointer; count: number }>("pf_boxes", result);
   const nodes = arena.take(count * heap.layout("pf_node").size);
-  heap.c.wasm_box_nodes(pointer, result, nodes);
+  heap.c.wasm_box_amounts(pointer, result, nodes);
   const shares = (name: string) => heap.column(new Float64Array(count), "pf_box", boxes, [name]);
   const numbers = (name: string) => heap.column(new Uint32Array(count), "pf_box", boxes, [name]);
   const amounts = (name: keyof Figures) => amountColumns(heap, "pf_node", nodes, count, name);

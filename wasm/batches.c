@@ -1,6 +1,8 @@
 /* Loops that would otherwise cross from JavaScript once for each item. */
-#include <perfold.h>
+#include "view/view.h"
 
-void wasm_box_nodes(const pf_view *view, const pf_boxes *boxes, pf_node *nodes) {
-    for (uint32_t i = 0; i < boxes->count; i++) nodes[i] = pf_view_node(view, boxes->boxes[i].node);
+/* Sets only the amounts of each box's node. Finding its neighbours too would delay a zoom. */
+void wasm_box_amounts(const pf_view *view, const pf_boxes *boxes, pf_node *nodes) {
+    for (uint32_t i = 0; i < boxes->count; i++)
+        pfi_weigh_node(view, pfi_node_span(view, boxes->boxes[i].node), &nodes[i]);
 }

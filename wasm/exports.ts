@@ -10,7 +10,7 @@ export interface Exports {
   _initialize(): void;
 
   wasm_schema(): Pointer;
-  wasm_box_nodes(view: Pointer, boxes: Pointer, nodes: Pointer): void;
+  wasm_box_amounts(view: Pointer, boxes: Pointer, nodes: Pointer): void;
 
   pf_status_text(status: Status): Pointer;
   pf_workspace_init(block: Pointer, size: number): Pointer;

@@ -176,6 +176,10 @@ static const schema_row rows[] = {
     FIELD(pf_layout, min_width),
     FIELD(pf_layout, normalize),
 
+    STRUCT(pf_folded_options),
+    FIELD(pf_folded_options, normalize),
+
+#ifndef SMALL_BUILD
     STRUCT(pf_table_options),
     FIELD(pf_table_options, by),
     FIELD(pf_table_options, sort),
@@ -207,9 +211,6 @@ static const schema_row rows[] = {
     WORD(pf_lock_table, rows),
     FIELD(pf_lock_table, count),
 
-    STRUCT(pf_folded_options),
-    FIELD(pf_folded_options, normalize),
-
     STRUCT(pf_svg_options),
     FIELD(pf_svg_options, title),
     FIELD(pf_svg_options, subtitle),
@@ -222,6 +223,7 @@ static const schema_row rows[] = {
     FIELD(pf_svg_options, normalize),
     FIELD(pf_svg_options, palette),
     FIELD(pf_svg_options, no_script),
+#endif
 
     {0},
 };

@@ -1,5 +1,6 @@
 // Times whole processes. A command is an array: the program, then its arguments.
 import { spawnSync } from "node:child_process";
+import { setTimeout } from "node:timers/promises";
 import { repoPath } from "../support/paths.mjs";
 
 export const STOPWATCH = repoPath("build/bench/stopwatch");
@@ -36,6 +37,9 @@ export function readStopwatch(command) {
 export function timed(command) {
   return command.includes(undefined) ? undefined : () => readStopwatch([STOPWATCH, ...command]);
 }
+
+/** A new Chromium keeps a core busy for its first second, whatever page it shows. */
+export const untilBrowserSettles = () => setTimeout(2000);
 
 function median(values) {
   const sorted = [...values].sort((a, b) => a - b);

@@ -10,6 +10,8 @@ import { untilIdle } from "../browser/in-page.mjs";
 import { dropFiles, launchChromium } from "../support/browser.mjs";
 import { repoPath } from "../support/paths.mjs";
 
+import { untilBrowserSettles } from "./measure.mjs";
+
 const ACTIONS = 9;
 
 function median(values) {
@@ -18,7 +20,7 @@ function median(values) {
 
 /** Runs in the page. Notes when the user last acted, and when the page had answered. */
 function installClock() {
-  const clock = { acted: 0, handled: 0, painted: 0, longestStall: 0 };
+  const clock = { acted: 0, handled: 0, painted: 0, repainted: 0, longestStall: 0 };
   globalThis.clock = clock;
   for (const type of ["drop", "click", "pointermove", "input", "change"]) {
     addEventListener(type, () => Object.assign(clock, { acted: performance.now() }), true);
@@ -33,7 +35,8 @@ function installClock() {
         // Drawing is deferred until the pixels are wanted, and the time must include it.
         createImageBitmap(this.canvas, 0, 0, 1, 1);
         painting = false;
-        clock.painted ||= performance.now();
+        clock.repainted = performance.now();
+        clock.painted ||= clock.repainted;
       });
     }
     fillRect.call(this, x, y, width, height);
@@ -54,6 +57,7 @@ async function withPage(use) {
     await page.addInitScript(installClock);
     await page.goto(pathToFileURL(repoPath("build/web/index.html")).href);
     await page.evaluate(untilIdle);
+    await untilBrowserSettles();
     return await use(page);
   } finally {
     await browser.close();
@@ -108,6 +112,8 @@ async function interactions(page) {
   const zoom = (i) => page.mouse.click(area.x + area.width / 2, rowY(1 - (i % 2)));
   const zoom_ms = await latency(page, zoom);
   await page.keyboard.press("Escape");
+  const zoom_detail_ms = await latency(page, zoom, "repainted");
+  await page.keyboard.press("Escape");
 
   const search = page.getByRole("searchbox");
   const search_ms = await latency(page, (i) => search.fill(`${"aeioustrn"[i]}.*[a-m]`));
@@ -124,7 +130,7 @@ async function interactions(page) {
     await to.fill(`${(duration * (i + 1)) / (ACTIONS + 1)}`);
     await to.press("Enter");
   });
-  return { zoom_ms, hover_ms, search_ms, thread_filter_ms, time_range_ms };
+  return { zoom_ms, zoom_detail_ms, hover_ms, search_ms, thread_filter_ms, time_range_ms };
 }
 
 async function digest(stream) {

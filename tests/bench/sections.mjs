@@ -130,7 +130,13 @@ async function scale(profiles, runs) {
     Once: () => readStopwatch(piped(path, 1)),
     "Ten times over": () => readStopwatch(piped(path, 10)),
   });
-  const [result] = await compare("Through a pipe", chosen, fewer(runs), contendersFor, "Time ratio");
+  const [result] = await compare(
+    "Through a pipe",
+    chosen,
+    fewer(runs),
+    contendersFor,
+    "Time ratio",
+  );
   const [once, tenfold] = Object.values(result.byContender);
   return [
     atMost("Ten times the input: time", result.ratio, 11),
@@ -174,6 +180,7 @@ function page(profiles, runs) {
     atMost(`${what} in the page, \`${name}\``, milliseconds / 1000, bound / 1000, duration);
   return [
     within("Zoom", measured.zoom_ms, 16),
+    [`Zoom, until the narrowest boxes are added`, "", duration(measured.zoom_detail_ms / 1000), ""],
     within("Hover", measured.hover_ms, 16),
     within("Search", measured.search_ms, 100),
     within("Thread filter", measured.thread_filter_ms, 100),

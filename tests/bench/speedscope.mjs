@@ -2,6 +2,8 @@ import { pathToFileURL } from "node:url";
 import { launchChromium } from "../support/browser.mjs";
 import { packagePath } from "../support/packages.mjs";
 
+import { untilBrowserSettles } from "./measure.mjs";
+
 const PATIENCE_MS = 300_000;
 
 /** Runs in the page. speedscope puts a profile's name in the title as it starts to draw it. */
@@ -25,6 +27,7 @@ export async function speedscopeFirstPaint(path) {
     const page = await browser.newPage();
     await page.goto(pathToFileURL(packagePath("speedscope/dist/release/index.html")).href);
     await page.evaluate(watchFirstPaint);
+    await untilBrowserSettles();
     await page.setInputFiles("input[type=file]", path, { timeout: PATIENCE_MS });
     return await page.evaluate(() => window.firstPaint);
   } finally {

@@ -234,5 +234,8 @@ pageTest("a file is read to its end while the worker collects garbage", async (t
   const copies = Math.ceil(100e6 / exampleText.length);
   await dropFiles(tab.page, [tempFile("long.perf", exampleText.repeat(copies))]);
   await tab.page.locator("perfold-graph[data-state=ready]").waitFor();
-  assert.equal(await tab.element.evaluate(({ ledger }) => ledger.bytes), copies * exampleText.length);
+  assert.equal(
+    await tab.element.evaluate(({ ledger }) => ledger.bytes),
+    copies * exampleText.length,
+  );
 });

@@ -19,6 +19,13 @@ size_t pfi_slice_find_last(pf_slice text, pf_slice needle) {
     return NOT_FOUND;
 }
 
+pf_slice pfi_slice_take_word(pf_slice *text) {
+    pf_slice rest = slice_trim_start(*text);
+    size_t length = slice_span(rest, is_not_blank);
+    *text = slice_from(rest, length);
+    return slice_first(rest, length);
+}
+
 bool pfi_slice_skip_past(pf_slice *text, pf_slice label) {
     size_t at = pfi_slice_find(*text, label);
     if (at == NOT_FOUND) return false;

@@ -126,13 +126,7 @@ static inline bool slice_contains(pf_slice text, pf_slice needle) {
 }
 
 /* Removes the first word of `*text`, and the blanks before it. */
-static inline pf_slice slice_take_word(pf_slice *text) {
-    pf_slice rest = slice_trim_start(*text);
-    size_t length = slice_span(rest, is_not_blank);
-    *text = slice_from(rest, length);
-    return slice_first(rest, length);
-}
-
+pf_slice pfi_slice_take_word(pf_slice *text);
 /* Removes everything up to the end of the first `label`, if there is one. */
 bool pfi_slice_skip_past(pf_slice *text, pf_slice label);
 /* No prefix may be empty. */

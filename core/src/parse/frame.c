@@ -181,7 +181,7 @@ bool pfi_parse_srcline(pf_slice line, parsed_srcline *srcline) {
     if (exact) text = up_to_glued_branches(text);
     pf_slice rest = text;
     do {
-        slice_take_word(&rest);
+        pfi_slice_take_word(&rest);
         pf_slice location = slice_first(text, text.len - rest.len);
         if (!ends_location(location, &has_line)) continue;
         srcline->location = slice_first(location, has_line ? location.len : 0);

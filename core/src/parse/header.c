@@ -317,7 +317,7 @@ static bool parse_untimed(pf_slice line, header *out) {
     bool found = false;
     pf_slice rest = slice_first(line, line.len < MAX_PREFIX_BYTES ? line.len : MAX_PREFIX_BYTES);
     for (size_t at = 0; rest.len > 0;) {
-        pf_slice word = slice_take_word(&rest);
+        pf_slice word = pfi_slice_take_word(&rest);
         size_t start = (size_t)(word.ptr - line.ptr), end = start + word.len;
         if (word.len > 0 && try_word(line, at, start, out)) {
             found = true;
@@ -405,6 +405,6 @@ bool pfi_parse_header(pf_slice line, header *out) {
 bool pfi_ends_in_payload(pf_slice line) {
     header head;
     if (!pfi_parse_header(line, &head)) return slice_contains(line, SLICE(" = "));
-    slice_take_word(&head.body.rest);
+    pfi_slice_take_word(&head.body.rest);
     return head.body.event.len == 0 && head.body.rest.len > 1;
 }

@@ -13,7 +13,7 @@ size_t pfi_address_field_end(pf_slice text) {
 }
 
 bool pfi_has_address_field(pf_slice text) {
-    for (; text.len > 0; slice_take_word(&text))
+    for (; text.len > 0; pfi_slice_take_word(&text))
         if (pfi_address_field_end(text) != NOT_FOUND) return true;
     return false;
 }
@@ -61,7 +61,7 @@ static pf_slice parse_candidate(pf_slice text, parsed_frame *frame) {
     frame->has_address = pfi_take_hex(&columns, &frame->address);
     pf_slice after = columns;
     while (after.len > 0 && pfi_address_field_end(after) == NOT_FOUND && !pfi_starts_trailer(after))
-        slice_take_word(&after);
+        pfi_slice_take_word(&after);
     columns.len -= after.len;
     if (pfi_find_branch_flags(columns) != NOT_FOUND) after = slice_from(after, after.len);
     columns = without_memory_trailer(without_glued_branches(columns));
@@ -83,7 +83,7 @@ bool pfi_parse_leaf(pf_slice rest, bool after_payload, parsed_frame *frame) {
     for (pf_slice text = rest; text.len > 0 && !(found && pfi_starts_trailer(text));) {
         size_t end = pfi_address_field_end(text);
         if (end == NOT_FOUND) {
-            slice_take_word(&text);
+            pfi_slice_take_word(&text);
             continue;
         }
         parsed_frame candidate;

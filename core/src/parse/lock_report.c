@@ -34,7 +34,7 @@ bool pfi_parse_report_heading(pf_slice line, report_layout *layout) {
 
 /* With -x, a field ends at the separator and a space. In a table it is a word. */
 static pf_slice take_field(pf_slice *text, const report_layout *layout) {
-    if (layout->separator == 0) return slice_take_word(text);
+    if (layout->separator == 0) return pfi_slice_take_word(text);
     const uint8_t ending[] = {layout->separator, ' '};
     size_t end = pfi_slice_find(*text, (pf_slice){ending, sizeof ending});
     pf_slice field = end == NOT_FOUND ? *text : slice_first(*text, end);
@@ -50,7 +50,7 @@ static bool take_unit(pf_slice *text, double *ns) {
         double ns;
     } units[] = {{SLICE_INIT("ns"), 1},  {SLICE_INIT("us"), 1e3}, {SLICE_INIT("ms"), 1e6},
                  {SLICE_INIT("s"), 1e9}, {SLICE_INIT("m"), 6e10}, {SLICE_INIT("h"), 3.6e12}};
-    pf_slice word = slice_take_word(text);
+    pf_slice word = pfi_slice_take_word(text);
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         *ns = units[i].ns;
         if (slice_equals(word, units[i].name)) return true;

@@ -120,7 +120,7 @@ bool pfi_parse_mapping(pf_slice record, pf_mapping *mapping) {
     bool has_build_id = slice_take(&record, SLICE(" <"));
     mapping->build_id = slice_first(record, has_build_id ? slice_span(record, is_hex) : 0);
     if (!pfi_slice_skip_past(&record, SLICE("]: "))) return false;
-    slice_take_word(&record);
+    pfi_slice_take_word(&record);
     mapping->path = slice_trim(record);
     slice_take_suffix(&mapping->path, SLICE(" (deleted)"));
     return true;

@@ -52,7 +52,8 @@ static bool starts_like_frame(const pf_profile *p, pf_slice line) {
     if (line.len == 0) return false;
     if (p->input.sample.dialect == DIALECT_TRACE_FRAME)
         return is_blank(line.ptr[0]) && text.len + ADDRESS_COLUMNS < line.len;
-    return line.ptr[0] == '\t' || (text.len > 0 && slice_span(slice_take_word(&text), is_hex) > 3);
+    return line.ptr[0] == '\t' ||
+           (text.len > 0 && slice_span(pfi_slice_take_word(&text), is_hex) > 3);
 }
 
 static bool is_cut(const pf_profile *p, pf_slice unterminated_line) {

@@ -15,7 +15,8 @@ typedef struct {
 
 /* known_headers.c */
 /* `readable` is how much of the input there is from the start of the line. */
-bool pfi_match_header(const pf_profile *p, const uint8_t *start, size_t length, size_t readable, known_header *known);
+bool pfi_match_header(const pf_profile *p, const uint8_t *start, size_t length, size_t readable,
+                      known_header *known);
 pf_status pfi_open_known_header(pf_profile *p, pf_slice line, const known_header *known);
 pf_status pfi_remember_header(pf_profile *p, pf_slice line, const header *head);
 

@@ -75,13 +75,14 @@ static inline known_prefix *prefix_slot(const pf_profile *p, const uint8_t *line
 
 /* `tail` follows a time, so the 16 bytes before any place in it can be read. */
 static inline known_tail *tail_slot(const pf_profile *p, const uint8_t *tail, size_t length,
-                             uint64_t digits) {
+                                    uint64_t digits) {
     uint64_t name = load_word(tail + length - 8) * GOLDEN_RATIO;
     return &p->known_headers
                 ->tails[(name + (digits ^ length) * 0x94d049bb133111ebu) >> (64 - TAIL_SLOT_BITS)];
 }
 
-static inline const known_prefix *find_prefix(const pf_profile *p, const uint8_t *line, time_span *time) {
+static inline const known_prefix *find_prefix(const pf_profile *p, const uint8_t *line,
+                                              time_span *time) {
     block_classes classes;
     p->kernel.classify(line, &classes);
     uint64_t colons = classes.colons & classes.spaces >> 1 & ~bits_below(PADDED_COMM_COLUMNS);
@@ -111,7 +112,8 @@ static inline const known_tail *find_tail(const pf_profile *p, const uint8_t *ta
     return same ? known : NULL;
 }
 
-bool pfi_match_header(const pf_profile *p, const uint8_t *start, size_t length, size_t readable, known_header *known) {
+bool pfi_match_header(const pf_profile *p, const uint8_t *start, size_t length, size_t readable,
+                      known_header *known) {
     pf_slice line = {start, length};
     /* The label of a warning ends in a colon. */
     if (!p->known_headers || readable < 2 * BLOCK_BYTES || line.len - 1 >= PF_MAX_LINE_BYTES ||

@@ -27,7 +27,7 @@ static inline size_t record_bytes(const queued_record *record) {
 }
 
 static inline bool queue_record(const pf_profile *p, const uint8_t *start, size_t readable,
-                         queued_record *record) {
+                                queued_record *record) {
     size_t length = p->kernel.find_newline(start, readable);
     if (length == NOT_FOUND || !pfi_match_header(p, start, length, readable, &record->head))
         return false;

@@ -145,7 +145,8 @@ static pf_status read_line_of_input(pf_profile *p, pf_slice line, size_t readabl
     if (!reads_plainly(p)) return read_line(p, line);
     if (line.len == 0 && p->input.state == IN_CHAIN)
         RETURN_UNLESS_OK(pfi_end_sample(p));
-    else if (line.len <= PF_MAX_LINE_BYTES && pfi_match_header(p, text.ptr, text.len, readable, &known))
+    else if (line.len <= PF_MAX_LINE_BYTES &&
+             pfi_match_header(p, text.ptr, text.len, readable, &known))
         RETURN_UNLESS_OK(pfi_open_known_header(p, text, &known));
     else
         return read_line(p, line);

@@ -140,7 +140,7 @@ static measurement measurement_of(const open_sample *sample) {
 }
 
 static inline bool is_period_cell(const cell_key *key, uint32_t event_index, uint32_t task_index,
-                           uint32_t stack) {
+                                  uint32_t stack) {
     return key->stack == stack && key->task == task_index && key->event == event_index &&
            key->measure == MEASURE_PERIOD;
 }

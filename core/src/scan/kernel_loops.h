@@ -32,8 +32,7 @@ KERNEL_TARGET static size_t measure_paragraph(const uint8_t *text, size_t length
             *hash = state;
             return at + first_bit(empty_lines);
         }
-        state =
-            (state << 7 | state >> 57) + (newlines ^ load_word(text + at + 9) * GOLDEN_RATIO);
+        state = (state << 7 | state >> 57) + (newlines ^ load_word(text + at + 9) * GOLDEN_RATIO);
         after_newline = newlines >> 63;
     }
     return NOT_FOUND;

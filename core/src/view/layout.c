@@ -12,7 +12,8 @@ typedef struct {
     const pf_view *view;
     layout_style style;
     span zoom;
-    double *edges; /* the left edge of each path under `zoom`, and then the right edge of all */
+    /* In a comparison, the left edge of each path under `zoom`, and then the right edge of all. */
+    double *edges;
     double min_width;
     span *held;
     item_list placed;
@@ -36,7 +37,8 @@ static void measure_edges(flame *f, double scale) {
     }
 }
 
-static double span_width(const flame *f, span paths) {
+static inline double span_width(const flame *f, span paths) {
+    if (!f->view->totals.comparison) return (double)span_amount(f->view, CURRENT, paths).weight;
     return f->edges[paths.end - f->zoom.first] - f->edges[paths.first - f->zoom.first];
 }
 
@@ -98,10 +100,10 @@ pf_status pfi_layout(pf_workspace *workspace, const pf_view *view, pf_layout lay
                .zoom = pfi_node_span(view, layout.zoom),
                .placed = list_of(workspace, sizeof(placed_node))};
     uint32_t path_count = f.zoom.end - f.zoom.first;
-    f.edges = TAKE(workspace, double, path_count + 1);
+    f.edges = TAKE(workspace, double, view->totals.comparison ? path_count + 1 : 0);
     f.held = TAKE(workspace, span, style == LAYOUT_BY_LINE ? path_count : 0);
     if (!f.edges || !f.held) return PF_NEED_MEMORY;
-    measure_edges(&f, baseline_scale(view, layout.normalize));
+    if (view->totals.comparison) measure_edges(&f, baseline_scale(view, layout.normalize));
     f.min_width = layout.min_width * span_width(&f, f.zoom);
     pf_box *made = place_all(&f) ? TAKE(workspace, pf_box, f.placed.count) : NULL;
     if (!made) return PF_NEED_MEMORY;

@@ -75,6 +75,15 @@ static uint32_t previous_shown_sibling(const pf_view *view, span node, span pare
     return PF_NONE;
 }
 
+void pfi_weigh_node(const pf_view *view, span node, pf_node *weighed) {
+    span self = {node.first, pfi_node_callees(view, node).first, node.depth};
+    weighed->self = span_amount(view, CURRENT, self);
+    weighed->total = span_amount(view, CURRENT, node);
+    if (!view->totals.comparison) return;
+    weighed->baseline_self = span_amount(view, BASELINE, self);
+    weighed->baseline_total = span_amount(view, BASELINE, node);
+}
+
 pf_node pf_view_node(const pf_view *view, uint32_t node) {
     pf_node found = {.name = PF_NONE,
                      .parent = PF_NONE,
@@ -82,17 +91,13 @@ pf_node pf_view_node(const pf_view *view, uint32_t node) {
                      .previous_sibling = PF_NONE,
                      .next_sibling = PF_NONE};
     if (node >= view->node_count) return found;
-    span whole = pfi_node_span(view, node), callees = pfi_node_callees(view, whole);
-    span self = {whole.first, callees.first, whole.depth};
+    span whole = pfi_node_span(view, node);
     found.name = node_name(view, whole);
     found.kinds = pfi_node_kinds(view, whole);
     found.depth = whole.depth;
-    found.first_child = first_shown_child(view, callees);
+    found.first_child = first_shown_child(view, pfi_node_callees(view, whole));
     found.start = view->sides[CURRENT].sums[whole.first].weight;
-    found.self = span_amount(view, CURRENT, self);
-    found.total = span_amount(view, CURRENT, whole);
-    found.baseline_self = span_amount(view, BASELINE, self);
-    found.baseline_total = span_amount(view, BASELINE, whole);
+    pfi_weigh_node(view, whole, &found);
     if (node == 0) return found;
     span parent = pfi_node_on_path(view, whole.first, whole.depth - 1);
     found.parent = pfi_node_number(view, parent);

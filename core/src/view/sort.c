@@ -39,7 +39,7 @@ uint32_t *pfi_sort(pf_workspace *workspace, uint32_t count, comes_before before,
 /* Both heads are described relative to the last item that was taken. The one that stays is
  * described afresh, relative to the one that is taken now. */
 static inline bool right_goes_first(const sequences *items, sorted_sequence *left,
-                             sorted_sequence *right) {
+                                    sorted_sequence *right) {
     if (left->shared != right->shared) return right->shared > left->shared;
     if (left->next_symbol != right->next_symbol || left->next_symbol == 0)
         return right->next_symbol < left->next_symbol;

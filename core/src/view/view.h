@@ -146,6 +146,8 @@ span pfi_node_on_path(const pf_view *view, uint32_t path_index, uint32_t depth);
 span pfi_node_span(const pf_view *view, uint32_t node);
 uint32_t pfi_node_number(const pf_view *view, span node);
 uint32_t pfi_node_kinds(const pf_view *view, span node);
+/* Sets the self and total amounts in `*weighed`, which starts zeroed. */
+void pfi_weigh_node(const pf_view *view, span node, pf_node *weighed);
 /* The paths of a node that go deeper; those before them end at the node. */
 span pfi_node_callees(const pf_view *view, span node);
 /* Removes and returns the first child in `*callees`, which must not be empty. */

@@ -2,6 +2,7 @@ import { button, fill, h, isPlainKey, prepareCanvas } from "../ui/dom.ts";
 import { countOf } from "../ui/format.ts";
 import { figuresOf, originOf } from "./details.ts";
 import { paintScene, rowAt, rowTop, type Viewport } from "./paint.ts";
+import { Previews } from "./preview.ts";
 import { type Box, ROW, type Scene } from "./scene.ts";
 import { defaultState, growsDown } from "./state.ts";
 import type { Viewer } from "./viewer.ts";
@@ -26,6 +27,9 @@ export class GraphArea {
   readonly #tooltip = h("div", { class: "tooltip", hidden: true, "aria-hidden": true });
   readonly #nothing: HTMLElement;
   readonly #more: HTMLElement;
+  readonly #previews = new Previews();
+  /** The viewer's scene, or a preview of its next one. */
+  #scene?: Scene;
   #painted?: { scene: Scene; viewport: Viewport };
 
   constructor(viewer: Viewer, expand: () => void) {
@@ -50,9 +54,18 @@ export class GraphArea {
 
     this.scroller.onpointermove = (event) =>
       event.pointerType !== "touch" && this.#showHover(event);
-    this.scroller.onclick = (event) => this.#zoomTo(this.#boxUnder(event));
+    this.scroller.onclick = (event) => this.#zoomTo(this.#scene, this.#boxUnder(event));
     this.scroller.addEventListener("keydown", (event) => this.#takeKey(event));
-    viewer.on("scene", () => this.#showScene());
+    viewer.on("scene", () => {
+      this.#previews.remember(viewer.scene, viewer.edition);
+      // An answer can be for the zoom before last.
+      const isLate = viewer.scene?.state !== viewer.state;
+      this.#showScene((isLate && this.#previews.of(viewer.state)) || viewer.scene);
+    });
+    viewer.on("state", () => {
+      const preview = this.#previews.of(viewer.state);
+      if (preview) this.#showScene(preview);
+    });
     viewer.on("cursor", () => this.#revealCursor());
     viewer.on("look", () => this.paint());
   }
@@ -70,7 +83,7 @@ export class GraphArea {
   }
 
   paint(): void {
-    const { scene } = this.#viewer;
+    const scene = this.#scene;
     const viewport = this.viewport();
     this.#painted = scene && { scene, viewport };
     const context = prepareCanvas(this.#canvas, viewport.width, viewport.height);
@@ -80,7 +93,10 @@ export class GraphArea {
     const hiddenRows = Math.floor(scene.rows - (viewport.scrolled + viewport.height) / ROW);
     this.#more.hidden = hiddenRows < 1;
     this.#more.textContent = `Show ${countOf(hiddenRows, "more row")}`;
-    this.#outline(this.#cursor, this.#viewer.cursor);
+    this.#outline(
+      this.#cursor,
+      scene === this.#viewer.scene ? this.#viewer.cursor : scene.zoomed(),
+    );
     this.#showHover();
   }
 
@@ -88,8 +104,8 @@ export class GraphArea {
     if (Math.abs(this.scroller.scrollTop) !== this.#painted?.viewport.scrolled) this.paint();
   }
 
-  #showScene(): void {
-    const { scene } = this.#viewer;
+  #showScene(scene: Scene | undefined): void {
+    this.#scene = scene;
     const before = this.#painted?.scene.state;
     if (scene) {
       const rows = Math.min(scene.graph.totals.depth + 2, MAX_AUTO_ROWS);
@@ -162,8 +178,7 @@ export class GraphArea {
     style.translate = `${Math.max(0, left)}px ${Math.max(0, top)}px`;
   }
 
-  #zoomTo(box: Box | undefined): void {
-    const { scene } = this.#viewer;
+  #zoomTo(scene: Scene | undefined, box: Box | undefined): void {
     if (!box || !scene) return;
     this.#viewer.moveCursor(box);
     this.#viewer.set({ zoom: scene.path(box) });
@@ -179,7 +194,7 @@ export class GraphArea {
       [`Arrow${toCallee}`]: () => move(scene.widestChild(cursor)),
       ArrowLeft: () => move(scene.beside(cursor, -1)),
       ArrowRight: () => move(scene.beside(cursor, 1)),
-      Enter: () => this.#zoomTo(cursor),
+      Enter: () => this.#zoomTo(scene, cursor),
     }[event.key];
     if (!action) return;
     event.preventDefault();

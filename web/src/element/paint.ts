@@ -79,6 +79,7 @@ export function paintScene(context: CanvasRenderingContext2D, scene: Scene, view
   const end = scene.seek(Math.ceil((scrolled + viewport.height) / ROW), 0);
   for (let index = scene.seek(Math.floor(scrolled / ROW), 0); index < end; index++) {
     const box = scene.box(index) as Box;
+    if (box.width === 0) continue;
     const { fill, ink } = swatchOf(scene, box, dark);
     const top = Math.round(rowTop(scene, viewport, box.depth) * pixelRatio);
     const left = Math.round(box.left * width);

@@ -79,16 +79,27 @@ export class Scene {
     return this.at(box.depth - 1, box.left + box.width / 2);
   }
 
-  /** The widest callee, so that walking away from the root follows the hot path. */
-  widestChild(box: Box): Box | undefined {
-    let widest: Box | undefined;
+  children(box: Box): Box[] {
+    const children: Box[] = [];
     for (let index = this.seek(box.depth + 1, box.left); ; index++) {
       const child = this.box(index);
-      if (child?.depth !== box.depth + 1) return widest;
+      if (child?.depth !== box.depth + 1) return children;
       const middle = child.left + child.width / 2;
-      if (middle > box.left + box.width) return widest;
-      if (middle > box.left && child.width > (widest?.width ?? 0)) widest = child;
+      if (middle > box.left + box.width) return children;
+      if (middle > box.left) children.push(child);
     }
+  }
+
+  /** The widest callee, so that walking away from the root follows the hot path. */
+  widestChild(box: Box): Box | undefined {
+    return this.children(box).sort((a, b) => b.width - a.width)[0];
+  }
+
+  /** The box at the end of a path of names from the root, if it is wide enough to be here. */
+  follow(path: readonly string[]): Box | undefined {
+    let box = this.box(0);
+    for (const name of path) box &&= this.children(box).find(({ text }) => text === name);
+    return box;
   }
 
   beside(box: Box, step: number): Box | undefined {

@@ -72,3 +72,8 @@ export function growsDown(state: ViewState): boolean {
 export function isWait(state: ViewState): boolean {
   return state.weight !== "period" && state.weight !== "samples";
 }
+
+/** Equal for states that differ in nothing but their zoom. */
+export function keyWithoutZoom(state: ViewState): string {
+  return JSON.stringify({ ...state, zoom: "" });
+}

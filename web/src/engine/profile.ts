@@ -18,12 +18,21 @@ import type {
 } from "./types.ts";
 import type { NameSets, Question, RemoteInput } from "./worker.ts";
 
+let spare: RemoteProfile | undefined;
+
+/** Starts the worker and compiles the core ahead of the first profile, which reports any failure. */
+export function prepareToLoad(): void {
+  spare ??= new RemoteProfile();
+  spare.ready.catch(() => {});
+}
+
 /** Reads the sources, merged, in a new worker. Rejects with a PerfoldError. */
 export async function loadProfile(
   sources: readonly Source[],
   options: LoadOptions = {},
 ): Promise<Profile> {
-  const profile = new RemoteProfile();
+  const profile = spare ?? new RemoteProfile();
+  spare = undefined;
   try {
     await profile.load(sources, options);
     return profile;
@@ -48,6 +57,8 @@ class RemoteProfile implements Profile {
     zstdModule,
   });
 
+  readonly ready = Promise.all([coreModule(), this.#worker]);
+
   readonly graph: Profile["graph"] = this.#asker("graph");
   readonly frame: Profile["frame"] = this.#asker("frame");
   readonly table: Profile["table"] = this.#asker("table");
@@ -62,10 +73,9 @@ class RemoteProfile implements Profile {
     );
 
   async load(sources: readonly Source[], options: LoadOptions): Promise<void> {
-    const ready = Promise.all([coreModule(), this.#worker]);
-    ready.catch(() => {}); // It is reported below, unless the sources fail first.
+    this.ready.catch(() => {}); // It is reported below, unless the sources fail first.
     this.ledger = await this.#lend(sources, options, async (inputs, readOptions) => {
-      const [module, worker] = await ready;
+      const [module, worker] = await this.ready;
       return worker.call("load", module, inputs, readOptions);
     });
   }

@@ -1,5 +1,6 @@
 // index.html: one <perfold-graph> with all its panels, and the ways to give it a profile.
 import { defineElement, shellOf } from "../element/element.ts";
+import { prepareToLoad } from "../engine/profile.ts";
 import { installPanels } from "../panels/install.ts";
 import { actionMenu } from "../panels/widgets.ts";
 import { adoptStyles, h, iconButton } from "../ui/dom.ts";
@@ -63,4 +64,5 @@ addEventListener("keydown", (event) => {
   if (event.key.startsWith("Arrow")) shell.graph.scroller.focus();
   else shell.takeKey(event);
 });
+prepareToLoad();
 session.start();

@@ -1,5 +1,6 @@
 import type { Scene } from "../element/scene.ts";
 import type { Shell } from "../element/shell.ts";
+import { keyWithoutZoom } from "../element/state.ts";
 import type { Viewer } from "../element/viewer.ts";
 import type { Profile, Query } from "../engine/types.ts";
 import { h } from "../ui/dom.ts";
@@ -24,7 +25,7 @@ export function withSelection(viewer: Viewer, show: Show): void {
     shown = "";
   });
   withScene(viewer, (scene, profile) => {
-    const selection = JSON.stringify([viewer.edition, { ...scene.state, zoom: "" }]);
+    const selection = viewer.edition + keyWithoutZoom(scene.state);
     if (selection !== shown) show(scene, profile);
     shown = selection;
   });

@@ -5,7 +5,6 @@
 #include "base/message.h"
 #include "commands/commands.h"
 
-#include <locale.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -58,8 +57,6 @@ static void configure(cli_options *options) {
 }
 
 int main(int argc, char **argv) {
-    /* Profiles are read as UTF-8 whatever the user's locale, so that results do not vary. */
-    setlocale(LC_CTYPE, "C.UTF-8");
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     signal(SIGCHLD, SIG_DFL); /* if it were ignored, the exit status of perf would be lost */
 

@@ -18,6 +18,7 @@ import {
   newFolder,
   PERFOLD,
   perfold,
+  SANITIZER_SETTINGS,
   sample,
   tool,
 } from "./fixtures.mjs";
@@ -197,7 +198,9 @@ test("debuginfod is never asked", async () => {
   const input = join(HOME, "profile.txt");
   const stripped = install(host.stripped, HOME, "stripped");
   writeFileSync(input, mmapRecord(guest, "/gone/app") + inHost("/gone/app") + inHost(stripped));
-  const running = promisify(execFile)(PERFOLD, ["fold", "--inline", input], { env });
+  const running = promisify(execFile)(PERFOLD, ["fold", "--inline", input], {
+    env: { ...SANITIZER_SETTINGS, ...env },
+  });
   const { stdout } = await running.finally(() => server.close());
   assert.equal(stdout, "app;[app] 1\napp;[stripped] 1\n");
   assert.equal(connections, 0);
@@ -213,4 +216,17 @@ test("a build without libdw folds, and says what the symbol options need", () =>
   const { status, stdout, stderr } = run("--inline");
   assert.deepEqual({ status, stdout }, { status: 1, stdout: "" });
   assert.match(stderr, /built without libdw/);
+});
+
+test("where libdw does not load, it folds, and says what the symbol options need", () => {
+  const env = { LD_LIBRARY_PATH: newFolder() };
+  writeFileSync(join(env.LD_LIBRARY_PATH, "libdw.so.1"), "");
+  assert.equal(fold([], inHost(host.path), env).stdout, "app;[app] 1\n");
+  const { status, stdout, stderr } = spawnSync(PERFOLD, ["fold", "--inline"], {
+    input: inHost(host.path),
+    encoding: "utf8",
+    env,
+  });
+  assert.deepEqual({ status, stdout }, { status: 1, stdout: "" });
+  assert.match(stderr, /needs libdw, which did not load .*install libdw1/);
 });

@@ -66,10 +66,14 @@ export function mmapRecord(app, path, { pid = 4121, vm, buildId = app.buildId } 
   return `${prefixOf({ vm, pid })} ${record}\n`;
 }
 
+/** LeakSanitizer 14 can misjudge the thread-local data of a library loaded late, and crash. */
+export const SANITIZER_SETTINGS = { ASAN_OPTIONS: "intercept_tls_get_addr=0" };
+
 /** Runs perfold with an empty home, unless one is given. It must succeed, and not hang. */
 export function perfold(args, input, env = {}) {
   const options = { input, encoding: "utf8", timeout: 30_000 };
-  const result = spawnSync(PERFOLD, args, { ...options, env: { HOME: newFolder(), ...env } });
+  const environment = { ...SANITIZER_SETTINGS, HOME: newFolder(), ...env };
+  const result = spawnSync(PERFOLD, args, { ...options, env: environment });
   assert.equal(result.status, 0, result.error?.message ?? result.stderr);
   return result;
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,7 @@ static void refuse_digit_class(const char *text) {
 
 void compile_pattern(regex_t *pattern, const char *text) {
     refuse_digit_class(text);
+    use_utf8_locale();
     int error = regcomp(pattern, text, REG_EXTENDED | REG_NOSUB);
     if (error == 0) return;
     char reason[128];

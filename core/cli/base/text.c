@@ -1,6 +1,8 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <locale.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -23,9 +25,18 @@ typedef struct {
     bool valid;
 } character;
 
-/* Relies on the UTF-8 locale that main sets. */
+static void set_utf8_locale(void) {
+    setlocale(LC_CTYPE, "C.UTF-8");
+}
+
+void use_utf8_locale(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_utf8_locale);
+}
+
 static character first_character(pf_slice text) {
     if (text.ptr[0] < 0x80) return (character){{text.ptr, 1}, text.ptr[0], true};
+    use_utf8_locale();
     wchar_t code;
     mbstate_t state = {0};
     size_t length = mbrtowc(&code, (const char *)text.ptr, text.len, &state);

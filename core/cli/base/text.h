@@ -10,6 +10,9 @@
 #define SLICE_ARGS(slice) (int)(slice).len, (slice).ptr ? (const char *)(slice).ptr : ""
 
 pf_slice slice_of(const char *text);
+/* Call it before anything that depends on the locale. Profiles are read as UTF-8 whatever the
+ * user's own is, so that results do not vary. Loading it at every start would slow a plain fold. */
+void use_utf8_locale(void);
 bool slices_equal(pf_slice a, pf_slice b);
 
 /* No style lets a control character or invalid UTF-8 through, but for the layout of lines. */

@@ -13,7 +13,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#define BUFFER_BYTES ((size_t)256 << 10)
+#define BUFFER_BYTES ((size_t)64 << 10)
 #define GZIP_WINDOW_BITS (16 + MAX_WBITS) /* 16 asks for the gzip wrapper */
 #define GZIP_MEMORY_LEVEL 8
 

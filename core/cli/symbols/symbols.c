@@ -207,7 +207,8 @@ void symbols_release(symbols_result *result) {
 }
 
 const char *symbols_check(const symbols_options *options) {
-    if (elf_version(EV_CURRENT) == EV_NONE) return "the installed libelf is too old";
+    const char *problem = elfutils_load();
+    if (problem) return problem;
     if ((options->symfs || options->guestmount) && !roots_can_confine()) {
         return "--symfs and --guestmount need the openat2 system call of Linux 5.6, which this "
                "kernel or container does not allow";

@@ -42,8 +42,8 @@ typedef struct {
     struct arena *arena; /* owns the replacements */
 } symbols_result;
 
-/* Call it first. Returns NULL, or a sentence that says why nothing can be looked up: this build
- * has no libdw, or this system cannot keep to a root. */
+/* Call it first. Returns NULL, or a sentence that says why nothing can be looked up: there is
+ * no libdw, or this system cannot keep to a root. */
 const char *symbols_check(const symbols_options *options);
 
 /* Looks up the frames of a finished profile that was read with PF_KEEP_LOCATIONS. `result` points

@@ -33,8 +33,9 @@ static inline bool is_space(uint8_t byte) {
 /* perf prints lower case only, which keeps names such as "DB" from passing as addresses. */
 static inline bool is_hex(uint8_t byte) {
     /* Digits and letters alternate at random in an address, so take no branch between them. */
-    bool digit = is_digit(byte), letter = (uint8_t)(byte - 'a') < 6;
-    return digit | letter;
+    const uint64_t from_zero = 0x3ffu | UINT64_C(0x3f) << ('a' - '0');
+    uint8_t position = (uint8_t)(byte - '0');
+    return position < 64 && from_zero >> position & 1;
 }
 
 static inline pf_slice slice_first(pf_slice text, size_t count) {

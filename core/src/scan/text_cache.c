@@ -48,8 +48,11 @@ void pfi_cache_forget(text_cache *cache) {
 
 static bool turn_page(text_cache *cache, pf_workspace *workspace) {
     text_page **next = cache->page ? &cache->page->next : &cache->first_page;
-    if (!*next) *next = TAKE_ZEROED(workspace, text_page, 1);
-    if (!*next) return false;
+    if (!*next) {
+        *next = TAKE(workspace, text_page, 1);
+        if (!*next) return false;
+        (*next)->next = NULL;
+    }
     cache->page = *next;
     cache->page_used = 0;
     return true;
@@ -67,7 +70,8 @@ bool pfi_cache_add(text_cache *cache, pf_workspace *workspace, const uint8_t *te
     size_t length = tag_length(tag);
     if (pfi_cache_find(cache, text, tag) != PF_NONE) return true;
     if (!make_room(cache, workspace, length)) return false;
-    const uint8_t *copy = memcpy(cache->page->bytes + cache->page_used, text, length);
+    uint8_t *copy = memcpy(cache->page->bytes + cache->page_used, text, length);
+    memset(copy + length, 0, BLOCK_BYTES);
     cache->page_used += length;
     cache->text_bytes += length;
     cache->count++;

@@ -75,6 +75,11 @@ export class Reader {
     return enumName(ENCODINGS, this.#heap.c.pf_encoding_of(head));
   }
 
+  /** Text that is put here costs `feed` no copy. Good until the next call into the core. */
+  get buffer(): Uint8Array {
+    return this.#heap.bytes.subarray(this.#buffer, this.#buffer + FEED_BYTES);
+  }
+
   feed(text: Uint8Array): void {
     for (let offset = 0; offset < text.length; offset += FEED_BYTES) {
       const piece = text.subarray(offset, offset + FEED_BYTES);

@@ -19,6 +19,16 @@ function flipped(bytes, fromEnd) {
   return bytes;
 }
 
+/** A source that fills the buffer it is given, with `size` bytes at most. */
+function filling(bytes, size = bytes.length) {
+  let offset = 0;
+  return (buffer) => {
+    const copied = bytes.copy(buffer, 0, offset, offset + size);
+    offset += copied;
+    return copied;
+  };
+}
+
 const READABLE = {
   "a byte-order mark": Buffer.from(`\ufeff${PROFILE}`),
   gzip: gzipSync(plain),
@@ -35,6 +45,7 @@ for (const [name, bytes] of Object.entries(READABLE)) {
   test(`reads ${name}, cut anywhere`, async () => {
     for (const size of [1, 5, bytes.length]) {
       assert.equal((await readProfile(inChunks(bytes, size))).folded(), FOLDED);
+      assert.equal((await readProfile(filling(bytes, size))).folded(), FOLDED);
     }
   });
 }
@@ -43,6 +54,22 @@ test("reads compressed data that grows to many buffers", async () => {
   const text = "main;work 1\n".repeat(1 << 18);
   for (const bytes of [gzipSync(text), zstd(text)]) {
     assert.equal((await readProfile(bytes)).folded(), `main;work ${1 << 18}\n`);
+  }
+});
+
+test("a function can fill many buffers while the memory grows", async () => {
+  const text = Array.from({ length: 300_000 }, (_, i) => `main;f${1e6 + i} 1\n`).join("");
+  for (const bytes of [Buffer.from(text), gzipSync(text)]) {
+    assert.equal((await readProfile(filling(bytes, 200_000))).folded(), text);
+  }
+});
+
+test("a function that returns no number of bytes is an error", async () => {
+  for (const size of [undefined, null, -1, 0.5, 2 ** 30, { bytesRead: 1 }]) {
+    await assert.rejects(
+      readProfile(() => size),
+      { code: "unreadable" },
+    );
   }
 });
 

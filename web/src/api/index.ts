@@ -14,6 +14,7 @@ export type {
   Amount,
   Detail,
   Figures,
+  Fill,
   Grouping,
   InputFormat,
   Ledger,

@@ -1,5 +1,7 @@
-/** Gives the next chunk of a stream, or null at its end. */
-export type Pull = () => Promise<Uint8Array | null>;
+import type { Fill } from "./types.ts";
+
+/** Gives the next chunk of a stream, or null at its end. It may put it in `target`, to save a copy. */
+export type Pull = (target?: Uint8Array) => Promise<Uint8Array | null>;
 
 const BUFFER_BYTES = 1 << 20;
 
@@ -8,6 +10,15 @@ const waitingReaders = new Set<ReadableStreamBYOBReader>();
 
 export function pullReader(reader: ReadableStreamDefaultReader<Uint8Array>): Pull {
   return async () => (await reader.read()).value ?? null;
+}
+
+export function pullFill(fill: Fill): Pull {
+  const own = new Uint8Array(BUFFER_BYTES);
+  return async (target = own) => {
+    const size = await fill(target);
+    if (size >>> 0 !== size || size > target.length) throw new Error(`a size of ${size}`);
+    return size > 0 ? target.subarray(0, size) : null;
+  };
 }
 
 /** Reading into one buffer again and again is over twice as fast as any other way. */

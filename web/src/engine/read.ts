@@ -1,11 +1,12 @@
 // Streams inputs into a profile, and says what is wrong with one that gives no samples.
+import type { Encoding } from "../../../wasm/constants.ts";
 import type { Reader } from "../../../wasm/reader.ts";
 import { type Chunks, concatenate, decode } from "./decode.ts";
 import { messageOf, PerfoldError, toPerfoldError } from "./errors.ts";
 import { type Pull, pullBlob } from "./pull.ts";
 import type { Ledger, ReadOptions } from "./types.ts";
 
-const REPORT_INTERVAL_MS = 50;
+const REPORT_INTERVAL_MS = 100;
 const SCRIPT_COMMAND = "perf script > profile.txt";
 
 export interface Input<Stream = Pull> {
@@ -29,19 +30,24 @@ function unreadable(error: unknown): never {
   );
 }
 
-async function* storedChunks({ data }: Input, meter: ProgressMeter): Chunks {
-  const pull = typeof data === "function" ? data : pullBlob(data);
+async function* storedChunks(pull: Pull, meter: ProgressMeter): Chunks {
   for (let chunk = await pull().catch(unreadable); chunk; chunk = await pull().catch(unreadable)) {
     meter.doneBytes += chunk.length;
     yield chunk;
   }
 }
 
-function textOf(input: Input, reader: Reader, meter: ProgressMeter): Promise<Chunks> {
-  return decode(storedChunks(input, meter), {
-    encodingOf: (head) => reader.encodingOf(head),
-    zstdModule: meter.host.zstdModule,
-  });
+function textOf({ data }: Input, reader: Reader, meter: ProgressMeter): Promise<Chunks> {
+  const pull = typeof data === "function" ? data : pullBlob(data);
+  // Plain text can go straight to where the core reads it. Decoded text needs that place itself.
+  let storedAs: Encoding | undefined;
+  const stored = storedChunks(() => pull(storedAs === "text" ? reader.buffer : undefined), meter);
+  const encodingOf = (head: Uint8Array) => {
+    const encoding = reader.encodingOf(head);
+    storedAs ??= encoding;
+    return encoding;
+  };
+  return decode(stored, { encodingOf, zstdModule: meter.host.zstdModule });
 }
 
 function notAProfile(): PerfoldError {

@@ -1,7 +1,7 @@
 // Opens whatever a caller may pass as a Blob or a stream of chunks.
 import { cancelled, messageOf, PerfoldError } from "./errors.ts";
 import { policySource, underPolicy } from "./policy.ts";
-import { type Pull, pullReader } from "./pull.ts";
+import { type Pull, pullFill, pullReader } from "./pull.ts";
 import type { Input } from "./read.ts";
 import type { LoadOptions, Source } from "./types.ts";
 
@@ -78,11 +78,12 @@ async function open(source: Source, closed: AbortSignal): Promise<OpenInput> {
     return open(new Blob([source as BlobPart]), closed);
   if (source instanceof Blob)
     return { name: (source as File).name ?? "", data: source, sizeBytes: source.size };
+  if (typeof source === "function") return { name: "", data: pullFill(source) };
   if (isWebStream(source)) return { name: "", data: pullStream(source, closed) };
   if (source?.[Symbol.asyncIterator]) return { name: "", data: pullIterable(source, closed) };
   throw new PerfoldError(
     "bad-option",
-    "A profile must be a File, Blob, URL, string, Uint8Array or stream.",
+    "A profile must be a File, Blob, URL, string, Uint8Array, stream or function.",
   );
 }
 

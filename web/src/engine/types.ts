@@ -3,9 +3,12 @@
 
 // ---- Reading ----
 
+/** Puts the next bytes at the start of `buffer`, and returns how many: 0 at the end. */
+export type Fill = (buffer: Uint8Array) => number | Promise<number>;
+
 /** A string is the profile's text, not its address. */
 export type Source =
-  Blob | URL | string | Uint8Array | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
+  Blob | URL | string | Uint8Array | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array> | Fill;
 
 export type InputFormat = "perf" | "folded" | "differential" | "lock-report" | "saved";
 

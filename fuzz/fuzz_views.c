@@ -120,6 +120,14 @@ static void check_widths(pf_boxes laid_out, const pf_view *view, uint32_t zoom) 
     }
 }
 
+static void check_majorities(pf_boxes chart) {
+    double full = (double)chart.boxes[0].amount.weight;
+    for (const pf_box *box = chart.boxes + 1; box < chart.boxes + chart.count; box++) {
+        double share = (double)box->amount.weight / full;
+        CHECK(box->width / 2 - ROUNDING < share && share < box->width + ROUNDING);
+    }
+}
+
 static void check_layouts(scene *shown, choices *plan) {
     pf_layout layout = {.zoom = choose_node(shown, plan)};
     layout.min_width = one_in(plan, 2) ? 0.05 : 0;
@@ -130,9 +138,18 @@ static void check_layouts(scene *shown, choices *plan) {
           PF_OK);
     check_boxes(boxes, shown);
     check_widths(boxes, shown->view, layout.zoom);
-    if (WITH_MEMORY(&shown->memory, pf_view_chart(workspace, shown->view, &layout, &boxes)) ==
+    if (WITH_MEMORY(&shown->memory, pf_view_chart(workspace, shown->view, &layout, &boxes)) !=
         PF_OK)
-        check_boxes(boxes, shown);
+        return;
+    check_boxes(boxes, shown);
+    pf_boxes coarse;
+    CHECK(WITH_MEMORY(&shown->memory,
+                      pf_view_coarse_chart(workspace, shown->view, &layout, &coarse)) == PF_OK);
+    check_boxes(coarse, shown);
+    check_majorities(coarse);
+    if (layout.min_width == 0)
+        CHECK(coarse.count == boxes.count &&
+              memcmp(coarse.boxes, boxes.boxes, boxes.count * sizeof *boxes.boxes) == 0);
 }
 
 static bool in_order(const pf_table_row *before, const pf_table_row *after, pf_sort sort) {

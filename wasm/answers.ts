@@ -75,6 +75,7 @@ function readBoxes({ heap, arena, pointer }: View, result: Pointer): Boxes {
     kinds: numbers("kinds"),
     node: numbers("node"),
     name: numbers("name"),
+    here: amountColumns(heap, "pf_box", boxes, count, "amount"),
     self: amounts("self"),
     total: amounts("total"),
     baselineSelf: amounts("baselineSelf"),
@@ -106,7 +107,7 @@ export function graph(context: Context, options: GraphOptions): Omit<Graph, "tot
     minWidth: options.minWidth,
     normalize,
   });
-  const layOut = options.chart ? c.pf_view_chart : c.pf_view_layout;
+  const layOut = options.chart ? c.pf_view_coarse_chart : c.pf_view_layout;
   const result = compute(context, "pf_boxes", (workspace, out) =>
     layOut(workspace, view.pointer, layout, out),
   );

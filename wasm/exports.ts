@@ -57,7 +57,7 @@ export interface Exports {
   pf_writer_saved(workspace: Pointer, profile: Pointer, out: Pointer): Status;
 
   // The small build lacks these.
-  pf_view_chart(workspace: Pointer, view: Pointer, layout: Pointer, out: Pointer): Status;
+  pf_view_coarse_chart(workspace: Pointer, view: Pointer, layout: Pointer, out: Pointer): Status;
   pf_lock_address(addressOrName: Pointer, kallsyms: Pointer, out: Pointer): Flag;
   pf_view_table(workspace: Pointer, view: Pointer, options: Pointer, out: Pointer): Status;
   pf_view_timeline(

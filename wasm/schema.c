@@ -166,6 +166,7 @@ static const schema_row rows[] = {
     FIELD(pf_box, name),
     FIELD(pf_box, kinds),
     FIELD(pf_box, depth),
+    FIELD(pf_box, amount),
 
     STRUCT(pf_boxes),
     WORD(pf_boxes, boxes),

@@ -256,6 +256,14 @@ pageTest("the chart shows one thread in time order", async (tab) => {
   assertNear(answering.left, share(through("build_index", samples), samples));
 });
 
+pageTest("stray samples do not cut a long chart into slivers, and do not count", async (tab) => {
+  await tab.drop(tempFile("stray.folded", `${"main;work 1\n".repeat(9)}stray 1\n`.repeat(2000)));
+  await tab.click("Chart");
+  assertNear((await tab.frame("work")).width, 1);
+  await tab.page.mouse.move(...(await tab.pointOf("work")));
+  assertIncludes(await tab.page.locator(".tooltip").textContent(), "Here18,000");
+});
+
 pageTest("the thread that a chart chose goes with it, but not the reader's own", async (tab) => {
   await tab.openExample();
   await tab.click("Chart");
@@ -270,7 +278,7 @@ pageTest("the thread that a chart chose goes with it, but not the reader's own",
   assert.equal(await tab.exported(), folded(ofThread("checkpoint")));
 });
 
-pageTest("a chart of several threads says why it has blanks, and offers one", async (tab) => {
+pageTest("a chart of several threads says what it leaves out, and offers one", async (tab) => {
   const worker = ofThread("worker 1");
   const notice = tab.page.getByText("These threads take turns");
   await tab.openExample("&view=chart");

@@ -106,12 +106,36 @@ TEST(a_chart_with_delta_times_keeps_the_order_of_the_input) {
     assert_string_equal(drawn(pf_view_chart, (pf_layout){0}), "1:t 0+8, 2:b 0+4, 2:a 4+4, ");
 }
 
+TEST(a_coarse_chart_passes_over_stray_samples_but_does_not_count_them) {
+    scene_open("a;x 1\nb 1\na;x 1\na;x 1\na;y 1\na;y 1\na;z 1\na;y 1");
+    assert_string_equal(drawn(pf_view_coarse_chart, (pf_layout){.min_width = 0.5}),
+                        "1:a 0+8, 2:x 0+4, 2:y 4+4, ");
+    assert_int_equal(boxes.boxes[1].amount.weight, 7);
+    assert_int_equal(boxes.boxes[2].amount.weight, 3);
+    assert_int_equal(boxes.boxes[3].amount.weight, 3);
+}
+
+TEST(a_coarse_chart_shows_no_frame_that_has_only_half_of_a_column) {
+    scene_open("a;x 2\na;y 2\nb 2\nc 2");
+    assert_string_equal(drawn(pf_view_coarse_chart, (pf_layout){.min_width = 0.5}), "1:a 0+4, ");
+}
+
+TEST(a_coarse_chart_is_exact_where_samples_are_wide_enough) {
+    scene_open(TIMED);
+    assert_string_equal(drawn(pf_view_coarse_chart, (pf_layout){.min_width = 0.1}),
+                        "1:t 0+8, 2:a 0+2, 2:b 2+2, 2:a 4+4, 3:x 0+1, 3:y 1+1, 3:x 4+4, ");
+}
+
 static pf_status lay_out(pf_workspace *workspace) {
     return pf_view_layout(workspace, scene.view, NULL, &boxes);
 }
 
 static pf_status chart(pf_workspace *workspace) {
     return pf_view_chart(workspace, scene.view, NULL, &boxes);
+}
+
+static pf_status coarse_chart(pf_workspace *workspace) {
+    return pf_view_coarse_chart(workspace, scene.view, NULL, &boxes);
 }
 
 TEST(layouts_give_back_their_memory_on_failure) {
@@ -121,6 +145,7 @@ TEST(layouts_give_back_their_memory_on_failure) {
     text_free(&text);
     sweep_memory(lay_out);
     sweep_memory(chart);
+    sweep_memory(coarse_chart);
 }
 
 int main(void) {
@@ -134,6 +159,9 @@ int main(void) {
         SCENE_TEST(a_chart_follows_the_zoom_and_the_selection),
         SCENE_TEST(a_chart_of_folded_text_keeps_the_order_of_its_lines),
         SCENE_TEST(a_chart_with_delta_times_keeps_the_order_of_the_input),
+        SCENE_TEST(a_coarse_chart_passes_over_stray_samples_but_does_not_count_them),
+        SCENE_TEST(a_coarse_chart_shows_no_frame_that_has_only_half_of_a_column),
+        SCENE_TEST(a_coarse_chart_is_exact_where_samples_are_wide_enough),
         SCENE_TEST(layouts_give_back_their_memory_on_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

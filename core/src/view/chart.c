@@ -1,24 +1,8 @@
 /* Lays out a flame chart: sweeps over the samples in order, and closes a box where a stack leaves
  * the one before it. */
-#include "view/layout.h"
+#include "view/chart.h"
+
 #include "view/sort.h"
-
-typedef struct {
-    uint64_t time_ns;
-    pf_amount amount;
-    uint32_t path;
-} chart_sample;
-
-typedef struct {
-    const pf_view *view;
-    chart_sample *samples;
-    uint32_t sample_count;
-    pf_amount total;
-    double min_weight;
-    pf_amount swept;
-    pf_amount *opened_at; /* what had been swept when the open box of each depth began */
-    item_list closed;     /* of pf_box */
-} chart;
 
 static bool is_earlier(const void *samples, uint32_t item, uint32_t other) {
     const chart_sample *all = samples;
@@ -37,47 +21,56 @@ static void collect_samples(chart *c, span zoom) {
     }
 }
 
-/* Closes the boxes of `path_index` that are deeper than `kept`. Callers are no narrower. */
-static bool close_boxes(chart *c, uint32_t path_index, uint32_t kept) {
+/* Closes the open boxes that are deeper than `kept`. Callers are no narrower. */
+static bool close_boxes(chart *c, uint32_t kept) {
     double full = (double)c->total.weight;
-    for (uint32_t depth = kept + 1; depth <= c->view->paths[path_index].depth; depth++) {
-        pf_amount amount = amount_minus(c->swept, c->opened_at[depth]);
-        if (amount.weight == 0 || (double)amount.weight < c->min_weight) break;
+    for (uint32_t depth = kept + 1; depth <= c->open_depth; depth++) {
+        open_box open = c->open[depth];
+        pf_amount covered = amount_minus(c->swept, open.start);
+        if (covered.weight == 0 || (double)covered.weight < c->min_weight) break;
         pf_box *box = pfi_list_push(&c->closed);
         if (!box) return false;
-        span node = pfi_node_on_path(c->view, path_index, depth);
-        *box = box_of(c->view, node, (double)c->opened_at[depth].weight / full,
-                      (double)amount.weight / full);
-        box->kinds = path_label(c->view, path_index, depth - 1)->kinds;
-        box->amount = amount;
+        span node = pfi_node_on_path(c->view, c->open_path, depth);
+        *box =
+            box_of(c->view, node, (double)open.start.weight / full, (double)covered.weight / full);
+        box->kinds = path_label(c->view, c->open_path, depth - 1)->kinds;
+        box->amount = amount_minus(covered, open.foreign);
     }
     return true;
 }
 
-static bool sweep(chart *c, const uint32_t *order) {
-    uint32_t open = PF_NONE;
+bool pfi_chart_turn_to(chart *c, uint32_t path_index, uint32_t depth) {
+    uint32_t kept = c->open_depth < depth ? c->open_depth : depth;
+    if (kept > 0 && path_index != c->open_path) {
+        uint32_t shared = pfi_shared_depth(c->view, c->open_path, path_index);
+        if (shared < kept) kept = shared;
+    }
+    if (!close_boxes(c, kept)) return false;
+    c->open_path = path_index;
+    c->open_depth = depth;
+    while (kept < depth) c->open[++kept] = (open_box){.start = c->swept};
+    return true;
+}
+
+static bool sweep_samples(pf_workspace *workspace, chart *c) {
+    (void)workspace;
     for (uint32_t i = 0; i < c->sample_count; i++) {
-        const chart_sample *next = &c->samples[order[i]];
-        if (next->path != open) {
-            uint32_t kept = open == PF_NONE ? 0 : pfi_shared_depth(c->view, open, next->path);
-            if (open != PF_NONE && !close_boxes(c, open, kept)) return false;
-            open = next->path;
-            while (kept < c->view->paths[open].depth) c->opened_at[++kept] = c->swept;
-        }
+        const chart_sample *next = &c->samples[c->order[i]];
+        if (!pfi_chart_turn_to(c, next->path, c->view->paths[next->path].depth)) return false;
         amount_add(&c->swept, next->amount);
     }
-    return open == PF_NONE || close_boxes(c, open, 0);
+    return true;
 }
 
 /* A counting sort, which keeps the boxes of one depth in order from the left. */
-static pf_box *arrange_by_depth(pf_workspace *workspace, const chart *c, uint32_t max_depth) {
+static pf_box *arrange_by_depth(pf_workspace *workspace, const chart *c) {
     pf_box *boxes = TAKE(workspace, pf_box, c->closed.count + 1);
-    uint32_t *places = TAKE_ZEROED(workspace, uint32_t, max_depth + 2);
+    uint32_t *places = TAKE_ZEROED(workspace, uint32_t, c->max_depth + 2);
     if (!boxes || !places) return NULL;
     boxes[0] = (pf_box){.width = 1, .name = PF_NONE, .amount = c->total};
     for (uint32_t i = 0; i < c->closed.count; i++)
         places[((const pf_box *)list_at(&c->closed, i))->depth + 1]++;
-    for (uint32_t depth = 1; depth <= max_depth; depth++) places[depth] += places[depth - 1];
+    for (uint32_t depth = 1; depth <= c->max_depth; depth++) places[depth] += places[depth - 1];
     for (uint32_t i = 0; i < c->closed.count; i++) {
         const pf_box *box = list_at(&c->closed, i);
         boxes[++places[box->depth]] = *box;
@@ -94,8 +87,8 @@ static uint32_t deepest_sample(const chart *c) {
     return deepest;
 }
 
-pf_status pfi_chart(pf_workspace *workspace, const pf_view *view, pf_layout layout,
-                    pf_boxes *boxes) {
+pf_status pfi_sweep_chart(pf_workspace *workspace, const pf_view *view, pf_layout layout,
+                          chart_sweep *sweep, pf_boxes *boxes) {
     const model *m = view->sides[CURRENT].source->model;
     if (layout.zoom >= view->node_count || !(m->keep & PF_KEEP_ROWS)) return PF_ERR_ARGUMENT;
     chart c = {.view = view,
@@ -104,12 +97,17 @@ pf_status pfi_chart(pf_workspace *workspace, const pf_view *view, pf_layout layo
     if (!c.samples) return PF_NEED_MEMORY;
     collect_samples(&c, pfi_node_span(view, layout.zoom));
     c.min_weight = layout.min_width * (double)c.total.weight;
-    uint32_t max_depth = deepest_sample(&c);
-    c.opened_at = TAKE(workspace, pf_amount, max_depth + 1);
-    const uint32_t *order = pfi_sort(workspace, c.sample_count, is_earlier, c.samples);
-    if (!c.opened_at || !order || !sweep(&c, order)) return PF_NEED_MEMORY;
-    *boxes = (pf_boxes){arrange_by_depth(workspace, &c, max_depth), c.closed.count + 1};
+    c.max_depth = deepest_sample(&c);
+    c.open = TAKE(workspace, open_box, c.max_depth + 1);
+    c.order = pfi_sort(workspace, c.sample_count, is_earlier, c.samples);
+    if (!c.open || !c.order || !sweep(workspace, &c) || !close_boxes(&c, 0)) return PF_NEED_MEMORY;
+    *boxes = (pf_boxes){arrange_by_depth(workspace, &c), c.closed.count + 1};
     return memory_status(boxes->boxes);
+}
+
+pf_status pfi_chart(pf_workspace *workspace, const pf_view *view, pf_layout layout,
+                    pf_boxes *boxes) {
+    return pfi_sweep_chart(workspace, view, layout, sweep_samples, boxes);
 }
 
 pf_status pf_view_chart(pf_workspace *workspace, const pf_view *view, const pf_layout *layout,

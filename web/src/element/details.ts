@@ -30,10 +30,8 @@ export function figuresOf(scene: Scene, box: Box): [string, string][] {
   if (scene.state.view !== "inverted" && box.depth > 0) {
     figures.push(["Self", figureOf(scene, box, "self")]);
   }
-  const zoomed = scene.zoomed();
-  if (scene.state.view === "chart" && zoomed && box.depth > zoomed.depth) {
-    const weight = Math.round(box.width * scene.amount(zoomed, "total").weight);
-    figures.unshift(["Here", scene.meter.weight(weight)]);
+  if (scene.state.view === "chart" && box.depth > scene.graph.zoom.length) {
+    figures.unshift(["Here", scene.meter.weight(scene.amount(box, "here").weight)]);
   }
   return figures;
 }

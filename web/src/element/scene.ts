@@ -44,7 +44,7 @@ export class Scene {
     };
   }
 
-  amount({ index }: Box, figure: keyof Figures): Amount {
+  amount({ index }: Box, figure: keyof Figures | "here"): Amount {
     const { samples, weight } = this.graph.boxes[figure];
     return { samples: samples[index] as number, weight: weight[index] as number };
   }

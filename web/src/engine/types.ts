@@ -230,6 +230,8 @@ export interface Boxes extends Figures<AmountColumns> {
   readonly kinds: Uint32Array;
   /** Node 0 is the whole graph. Numbers last while `naming` and `shape` stay the same. */
   readonly node: Uint32Array;
+  /** In a chart, the samples under this box that have its frame. */
+  readonly here: AmountColumns;
   /** An index into `Graph.names`. */
   readonly name: Uint32Array;
 }

@@ -1,5 +1,5 @@
-// Switching between the graphs. In time order, threads that run at once cut each other's frames into
-// slivers, so a chart is best read one thread at a time.
+// Switching between the graphs. In time order, threads that run at once hide each other's frames,
+// so a chart is best read one thread at a time.
 import { queryOf } from "../element/query.ts";
 import type { ViewState } from "../element/state.ts";
 import type { Viewer } from "../element/viewer.ts";
@@ -48,7 +48,7 @@ export function chartNotice(viewer: Viewer): HTMLElement {
     return h(
       "p",
       { class: "warning row chart-notice" },
-      "These threads take turns, which leaves blanks where frames are too narrow to draw.",
+      "These threads take turns, so the chart shows only what most of them run at each moment.",
       button(`Show only ${choiceLabel("tid", thread)}`, choose),
     );
   };

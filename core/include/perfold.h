@@ -481,7 +481,7 @@ pf_status pf_view_chart(pf_workspace *workspace, const pf_view *view, const pf_l
                         pf_boxes *boxes);
 
 /* The same for a screen, where a long recording has many samples to a pixel. It cuts the chart into
- * columns of `min_width` or a little more, and each shows the frames that have over half of its
+ * columns of `min_width` or a little more, and each shows frames that have at least half of its
  * weight. So a box can be wider than its `amount`, which counts only the samples with its frame. */
 pf_status pf_view_coarse_chart(pf_workspace *workspace, const pf_view *view,
                                const pf_layout *layout, pf_boxes *boxes);

@@ -41,7 +41,7 @@ export function timed(command) {
 /** A new Chromium keeps a core busy for its first second, whatever page it shows. */
 export const untilBrowserSettles = () => setTimeout(2000);
 
-function median(values) {
+export function median(values) {
   const sorted = [...values].sort((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }

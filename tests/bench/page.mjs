@@ -10,13 +10,9 @@ import { untilIdle } from "../browser/in-page.mjs";
 import { dropFiles, launchChromium } from "../support/browser.mjs";
 import { repoPath } from "../support/paths.mjs";
 
-import { untilBrowserSettles } from "./measure.mjs";
+import { median, untilBrowserSettles } from "./measure.mjs";
 
 const ACTIONS = 9;
-
-function median(values) {
-  return [...values].sort((a, b) => a - b)[values.length >> 1];
-}
 
 /** Runs in the page. Notes when the user last acted, and when the page had answered. */
 function installClock() {

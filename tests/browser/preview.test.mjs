@@ -1,6 +1,6 @@
 // What the graph shows between a zoom and the worker's answer to it.
 import assert from "node:assert/strict";
-import { pageTest } from "./driver.mjs";
+import { pageTest, tempFile } from "./driver.mjs";
 
 /** Runs in the page. Questions to the worker wait in `held` until each is called. */
 function holdQuestions() {
@@ -52,4 +52,15 @@ pageTest("a late answer does not take the graph back to an earlier zoom", async 
   await answerNext(tab);
   await tab.page.waitForFunction(() => held.length > 0);
   assert.deepEqual(await tab.painted(), finished.load_documents);
+});
+
+pageTest("a zoom scrolls to callees that were too narrow for its preview", async (tab) => {
+  const stack = (prefix, depth) => Array.from({ length: depth }, (_, i) => prefix + i).join(";");
+  const target = `${stack("caller", 50)};target`;
+  const text = `${target} 200\n${target};${stack("callee", 40)} 1\nother 3000\n`;
+  await tab.drop(tempFile("deep.folded", text));
+  await tab.graph.evaluate((scroller) => scroller.scrollTo(0, -scroller.scrollHeight));
+  await tab.idle();
+  await tab.clickFrame("target");
+  assert.equal(await tab.graph.evaluate((scroller) => scroller.scrollTop), -48 * 19);
 });

@@ -270,6 +270,12 @@ pageTest("the thread that a chart chose goes with it, but not the reader's own",
   assert.equal(await tab.exported(), folded(ofThread("worker 1")));
   await tab.click("Flame");
   assert.equal(await tab.exported(), folded(cpuSamples));
+  await tab.page.waitForURL((url) => !url.hash.includes("chart"));
+  await tab.page.goBack();
+  await tab.idle();
+  assert.equal(await tab.exported(), folded(ofThread("worker 1")));
+  await tab.click("Flame");
+  assert.equal(await tab.exported(), folded(cpuSamples), "after Back too");
 
   await tab.openMenu("Threads");
   await tab.tick("checkpoint");

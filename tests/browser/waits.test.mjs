@@ -35,6 +35,14 @@ pageTest("the lock table has perf's figures, and a row filters the graph", async
   }
 });
 
+pageTest("the lock table offers to weigh the graph by wait, until it is", async (tab) => {
+  await tab.drop(corpus("waits/lock-contention/input.txt.gz"));
+  await tab.click("Locks");
+  await tab.click("Weigh the graph by wait");
+  assert.equal(await tab.exported(), expected("waits/lock-contention/expected.folded"));
+  assert.equal(await tab.button("Weigh the graph by wait").count(), 0);
+});
+
 pageTest("the thread picker and the lock table say how many rows they leave out", async (tab) => {
   const event = (tid, seconds, text) =>
     `server ${tid} [001] ${seconds}: lock:contention_${text}\n\tffffffff810b1a2d do_exit+0x6d ([kernel.kallsyms])\n\n`;

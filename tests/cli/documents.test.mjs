@@ -173,6 +173,9 @@ test("html opens on what fold writes for the same options", async () => {
 test("diff --format html holds both profiles", async () => {
   const files = [file("old", "a;b 1\na;gone 3\n"), file("new", "a;b 8\n")];
   assert.equal(await foldedByPage(["diff", "--format=html", ...files]), "a;b 1 8\na;gone 3 0\n");
+  const page = await open("page.html");
+  await page.waitForSelector('perfold-graph[data-state="ready"]');
+  assert.equal(await page.locator(".heading").textContent(), "old → new");
 });
 
 test("html finds an installed viewer, and says how to get a missing one", () => {

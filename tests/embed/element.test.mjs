@@ -96,6 +96,18 @@ test("perf's text can be inline, indented with the markup around it", async (t) 
   assert.equal(await graph.evaluate(({ ledger }) => ledger.unparsedLines), 0);
 });
 
+test("a deep stack that is too narrow to draw adds nothing to its height", async (t) => {
+  const plain = "main;work 100000\n";
+  const routes = { "/plain.txt": plain, "/stray.txt": `${plain}${"deep;".repeat(100)}leaf 1\n` };
+  const heights = [];
+  for (const src of Object.keys(routes)) {
+    const { graph } = await openHost(t, `<perfold-graph src="${src}"></perfold-graph>`, { routes });
+    await reaches(graph, "ready");
+    heights.push((await graph.boundingBox()).height);
+  }
+  assert.equal(heights[1], heights[0]);
+});
+
 test("it shows its children, and fetches nothing, until it is scrolled near", async (t) => {
   const body = '<div style="height: 4000px"></div><perfold-graph src="profile.txt"><p>Still</p>';
   const { page, graph, site } = await openHost(t, body);

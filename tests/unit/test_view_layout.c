@@ -115,9 +115,10 @@ TEST(a_coarse_chart_passes_over_stray_samples_but_does_not_count_them) {
     assert_int_equal(boxes.boxes[3].amount.weight, 3);
 }
 
-TEST(a_coarse_chart_shows_no_frame_that_has_only_half_of_a_column) {
-    scene_open("a;x 2\na;y 2\nb 2\nc 2");
-    assert_string_equal(drawn(pf_view_coarse_chart, (pf_layout){.min_width = 0.5}), "1:a 0+4, ");
+TEST(a_coarse_chart_shows_the_frames_that_have_half_of_a_column) {
+    scene_open("a;x 1\na;y 1\na;z 2\nc 2\nb 2");
+    assert_string_equal(drawn(pf_view_coarse_chart, (pf_layout){.min_width = 0.5}),
+                        "1:a 0+4, 1:b 4+4, ");
 }
 
 TEST(a_coarse_chart_is_exact_where_samples_are_wide_enough) {
@@ -160,7 +161,7 @@ int main(void) {
         SCENE_TEST(a_chart_of_folded_text_keeps_the_order_of_its_lines),
         SCENE_TEST(a_chart_with_delta_times_keeps_the_order_of_the_input),
         SCENE_TEST(a_coarse_chart_passes_over_stray_samples_but_does_not_count_them),
-        SCENE_TEST(a_coarse_chart_shows_no_frame_that_has_only_half_of_a_column),
+        SCENE_TEST(a_coarse_chart_shows_the_frames_that_have_half_of_a_column),
         SCENE_TEST(a_coarse_chart_is_exact_where_samples_are_wide_enough),
         SCENE_TEST(layouts_give_back_their_memory_on_failure),
     };

@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { createReadStream, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { scratchFolder } from "../support/paths.mjs";
 import { serve } from "../support/server.mjs";
@@ -68,9 +69,22 @@ test("a function that returns no number of bytes is an error", async () => {
   for (const size of [undefined, null, -1, 0.5, 2 ** 30, { bytesRead: 1 }]) {
     await assert.rejects(
       readProfile(() => size),
-      { code: "unreadable" },
+      { code: "bad-option" },
     );
   }
+});
+
+test("a function is not called again once its read is cancelled", async () => {
+  const controller = new AbortController();
+  let calls = 0;
+  const fill = async (buffer) => {
+    if (++calls === 3) controller.abort();
+    await setTimeout(1);
+    return plain.copy(buffer);
+  };
+  await assert.rejects(readProfile(fill, { signal: controller.signal }), { code: "cancelled" });
+  await setTimeout(50);
+  assert.equal(calls, 3);
 });
 
 const UNREADABLE = [

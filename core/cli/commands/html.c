@@ -57,15 +57,24 @@ static void print_saved_profile(analysis *of, const pf_profile *profile, FILE *o
     free(bytes);
 }
 
-static void print_saved_block(analysis *of, FILE *out) {
+/* The page takes the names of a comparison's two sides from around the arrow. */
+static void print_title(const analysis *of, FILE *out) {
     pf_slice title = of->options->svg.title;
+    if (title.len == 0 && of->baseline.profile) {
+        print_escaped(out, slice_of(file_title(of->baseline.paths[0])), ESCAPE_HTML);
+        fputs(" &rarr; ", out);
+    }
     if (title.len == 0) title = slice_of(file_title(of->current.paths[0]));
+    print_escaped(out, title, ESCAPE_HTML);
+}
+
+static void print_saved_block(analysis *of, FILE *out) {
     fputs("<meta data-saved http-equiv=\"Content-Security-Policy\" "
           "content=\"connect-src 'none'\">\n"
           "<script data-saved type=\"text/plain\" id=\"perfold-profile\" "
           "data-version=\"" PAGE_FORMAT_VERSION "\" data-title=\"",
           out);
-    print_escaped(out, title, ESCAPE_HTML);
+    print_title(of, out);
     fputs("\" data-view=\"", out);
     print_view_state(out, of);
     fputs("\">", out);

@@ -2,7 +2,7 @@
  * Those are counted at once, with no look at their lines.
  *
  * The chains in the cache are far away in memory. So this reads some records ahead, and asks for
- * all of their chains before it compares the first. */
+ * each chain before it is compared. */
 #include "read/known.h"
 
 #define PREFETCH_AHEAD 2u
@@ -57,11 +57,14 @@ static void fill_queue(const pf_profile *p, record_queue *queue, const pf_slice 
     uint32_t count = 0;
     for (size_t at = 0; count < QUEUED_RECORDS &&
                         queue_record(p, input->ptr + at, input->len - at, &records[count]);) {
-        if (is_far_away(chains)) __builtin_prefetch(cache_bucket(chains, records[count].chain_tag));
+        if (HAS_PREFETCH && is_far_away(chains))
+            prefetch(cache_bucket(chains, records[count].chain_tag));
         at += record_bytes(&records[count++]);
     }
     queue->next = 0;
     queue->count = count;
+    /* A hint is best given a little ahead of each use, and the loads that replace it all at once.
+     */
     if (HAS_PREFETCH || !is_far_away(chains)) return;
     for (uint32_t i = 0; i < count; i++) prefetch(cache_bucket(chains, records[i].chain_tag));
     for (uint32_t i = 0; i < count; i++) prefetch_chain(chains, records[i].chain_tag);

@@ -67,7 +67,8 @@ KERNEL_TARGET static inline size_t tag_lines(const text_cache *cache, uint32_t d
         size_t length = line_length(text);
         if (!cache_holds_length(length)) break;
         tags[count] = line_tag(text.ptr, length, dialect);
-        __builtin_prefetch(cache_bucket(cache, tags[count++]));
+        if (HAS_PREFETCH) prefetch(cache_bucket(cache, tags[count]));
+        count++;
         text.ptr += length + 1;
         text.len -= length + 1;
     }

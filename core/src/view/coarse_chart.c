@@ -59,18 +59,14 @@ static void count_lacking(const chart *c, column samples, uint32_t path_index, p
     for (uint32_t at = 0; at <= depth; at++) amount_add(&lacking[at + 1], lacking[at]);
 }
 
-/* A column that weighs nothing takes no room, and may as well keep its frames. */
-static bool has_majority(pf_amount all, pf_amount lacking) {
-    return all.weight == 0 || lacking.weight < all.weight - lacking.weight;
-}
-
 static bool sweep_column(pf_workspace *workspace, chart *c, column samples, pf_amount *lacking) {
     uint32_t path_index = median_path(workspace, c, samples);
     if (path_index == PF_NONE) return false;
     count_lacking(c, samples, path_index, lacking);
     uint32_t depth = c->view->paths[path_index].depth;
     pf_amount all = lacking[depth + 1];
-    while (depth > 0 && !has_majority(all, lacking[depth])) depth--;
+    /* Half is enough, or a column of two samples would be blank whenever they differ. */
+    while (lacking[depth].weight > all.weight - lacking[depth].weight) depth--;
     if (!pfi_chart_turn_to(c, path_index, depth)) return false;
     for (uint32_t at = 1; at <= depth; at++) amount_add(&c->open[at].foreign, lacking[at]);
     amount_add(&c->swept, all);

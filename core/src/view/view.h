@@ -6,6 +6,7 @@
 #ifndef PERFOLD_VIEW_VIEW_H
 #define PERFOLD_VIEW_VIEW_H
 
+#include "base/prefetch.h"
 #include "view/names.h"
 
 /* Paths are sorted by their names, a prefix first. Neighbours can have the same names. */
@@ -89,10 +90,10 @@ static inline pf_slice path_text(const pf_view *view, uint32_t index, uint32_t p
 
 /* The labels of neighbouring paths lie far apart, so a pass asks for them a few paths ahead. */
 static inline void prefetch_path(const pf_view *view, uint32_t index) {
-    if (index + 4 >= view->path_count) return;
+    if (!HAS_PREFETCH || index + 4 >= view->path_count) return;
     const path *ahead = &view->paths[index + 4];
-    __builtin_prefetch(ahead->labels + ahead->shared);
-    __builtin_prefetch(ahead->labels + ahead->depth - 1);
+    prefetch(ahead->labels + ahead->shared);
+    prefetch(ahead->labels + ahead->depth - 1);
 }
 
 /* The run of equal paths that starts at `first`: one line of folded text. */

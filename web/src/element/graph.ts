@@ -7,7 +7,7 @@ import { type Box, ROW, type Scene } from "./scene.ts";
 import { defaultState, growsDown } from "./state.ts";
 import type { Viewer } from "./viewer.ts";
 
-/** Without a height, a graph grows to fit its stacks, up to this many rows. */
+/** Without a height, a graph grows to fit its boxes before any zoom, up to this many rows. */
 const MAX_AUTO_ROWS = 32;
 /** The callers that stay in sight after zooming. */
 const CONTEXT_ROWS = 3;
@@ -30,6 +30,7 @@ export class GraphArea {
   readonly #previews = new Previews();
   /** The viewer's scene, or a preview of its next one. */
   #scene?: Scene;
+  #isPreview = false;
   #painted?: { scene: Scene; viewport: Viewport };
 
   constructor(viewer: Viewer, expand: () => void) {
@@ -93,10 +94,7 @@ export class GraphArea {
     const hiddenRows = Math.floor(scene.rows - (viewport.scrolled + viewport.height) / ROW);
     this.#more.hidden = hiddenRows < 1;
     this.#more.textContent = `Show ${countOf(hiddenRows, "more row")}`;
-    this.#outline(
-      this.#cursor,
-      scene === this.#viewer.scene ? this.#viewer.cursor : scene.zoomed(),
-    );
+    this.#outline(this.#cursor, this.#isPreview ? scene.zoomed() : this.#viewer.cursor);
     this.#showHover();
   }
 
@@ -105,16 +103,19 @@ export class GraphArea {
   }
 
   #showScene(scene: Scene | undefined): void {
+    const before = this.#scene?.state;
+    // A preview may have had too few rows to scroll as far.
+    const followsPreview = this.#isPreview;
     this.#scene = scene;
-    const before = this.#painted?.scene.state;
+    this.#isPreview = scene !== this.#viewer.scene;
     if (scene) {
-      const rows = Math.min(scene.graph.totals.depth + 2, MAX_AUTO_ROWS);
-      this.element.style.setProperty("--rows-height", `${rows * ROW}px`);
+      const rows = Math.min(scene.rows + 1, MAX_AUTO_ROWS);
+      if (!scene.state.zoom) this.element.style.setProperty("--rows-height", `${rows * ROW}px`);
       this.element.classList.toggle("up", !growsDown(scene.state));
       this.#spacer.style.height = `${scene.rows * ROW}px`;
       this.#nothing.hidden =
         scene.graph.totals.shown.weight + scene.graph.totals.baseline.weight > 0;
-      if (scene.state.zoom !== before?.zoom || scene.state.view !== before.view) {
+      if (followsPreview || scene.state.zoom !== before?.zoom || scene.state.view !== before.view) {
         this.#scrollTo(scene, (scene.graph.zoom.length - CONTEXT_ROWS) * ROW);
       }
     }

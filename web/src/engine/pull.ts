@@ -1,3 +1,4 @@
+import { cancelled, PerfoldError } from "./errors.ts";
 import type { Fill } from "./types.ts";
 
 /** Gives the next chunk of a stream, or null at its end. It may put it in `target`, to save a copy. */
@@ -12,12 +13,18 @@ export function pullReader(reader: ReadableStreamDefaultReader<Uint8Array>): Pul
   return async () => (await reader.read()).value ?? null;
 }
 
-export function pullFill(fill: Fill): Pull {
+/** Once the read has ended, the caller may have closed what `fill` reads from. */
+export function pullFill(fill: Fill, closed: AbortSignal): Pull {
   const own = new Uint8Array(BUFFER_BYTES);
   return async (target = own) => {
+    if (closed.aborted) throw cancelled();
     const size = await fill(target);
-    if (size >>> 0 !== size || size > target.length) throw new Error(`a size of ${size}`);
-    return size > 0 ? target.subarray(0, size) : null;
+    if (!Number.isInteger(size) || size < 0 || size > target.length) {
+      throw new PerfoldError("bad-option", "A source function must return a number of bytes.");
+    }
+    if (size === 0) return null;
+    // Sending a part of a buffer to a worker would copy all of it.
+    return target === own ? own.slice(0, size) : target.subarray(0, size);
   };
 }
 

@@ -78,7 +78,7 @@ async function open(source: Source, closed: AbortSignal): Promise<OpenInput> {
     return open(new Blob([source as BlobPart]), closed);
   if (source instanceof Blob)
     return { name: (source as File).name ?? "", data: source, sizeBytes: source.size };
-  if (typeof source === "function") return { name: "", data: pullFill(source) };
+  if (typeof source === "function") return { name: "", data: pullFill(source, closed) };
   if (isWebStream(source)) return { name: "", data: pullStream(source, closed) };
   if (source?.[Symbol.asyncIterator]) return { name: "", data: pullIterable(source, closed) };
   throw new PerfoldError(

@@ -4,7 +4,7 @@ import type { Viewer } from "../element/viewer.ts";
 import type { LockGrouping, LockRow, Query } from "../engine/types.ts";
 import { button, h } from "../ui/dom.ts";
 import { formatCount, formatDuration } from "../ui/format.ts";
-import { keepAnswered } from "./follow.ts";
+import { keepAnswered, withScene } from "./follow.ts";
 import { type Column, dataTable, refill, rowButton, rowsLeftOut, segments } from "./widgets.ts";
 
 const MAX_ROWS = 500;
@@ -70,5 +70,8 @@ export function lockTable({ viewer, page }: Shell, inSight: () => boolean) {
   tabs.show(groupings, by);
   const title = "Choose a copy of /proc/kallsyms, or a System.map";
   const name = page && button("Name locks…", () => page.chooseFile("kallsyms"), { title });
-  return { element, update, controls: h("div", { class: "buttons" }, tabs.element, name) };
+  // By count, many short spins outweigh the one long wait that the table puts first.
+  const weigh = button("Weigh the graph by wait", () => viewer.set({ weight: "lock-wait" }));
+  withScene(viewer, ({ state }) => weigh.toggleAttribute("hidden", state.weight === "lock-wait"));
+  return { element, update, controls: h("div", { class: "buttons" }, tabs.element, weigh, name) };
 }

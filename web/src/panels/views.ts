@@ -20,19 +20,21 @@ async function busiestThread(profile: Profile, query: Query): Promise<TableRow |
 
 export function viewSwitch(viewer: Viewer): HTMLElement {
   /** The filter that the chart chose for itself, which goes when the chart does. */
-  let chartTid: readonly string[] | undefined;
+  let chartTid: string | undefined;
   const openChart = async () => {
     const { profile, state } = viewer;
     const free = profile && state.tid.length === 0;
     const busiest = free && (await busiestThread(profile, queryOf(state, profile)));
-    if (busiest) chartTid = [stateValue("tid", busiest)];
-    viewer.set({ view: "chart", zoom: "", ...(busiest && { tid: chartTid }) });
+    const chosen = busiest ? stateValue("tid", busiest) : undefined;
+    if (chosen || state.view !== "chart") chartTid = chosen;
+    viewer.set({ view: "chart", zoom: "", ...(chosen && { tid: [chosen] }) });
   };
   const { element, show } = segments<ViewState["view"]>("View", (view) => {
     if (view === "chart") return viewer.track(openChart());
     const { zoom, tid, view: before } = viewer.state;
     const samePaths = (view === "inverted") === (before === "inverted");
-    viewer.set({ view, zoom: samePaths ? zoom : "", tid: tid === chartTid ? [] : tid });
+    const isChartsOwn = before === "chart" && `${tid}` === chartTid;
+    viewer.set({ view, zoom: samePaths ? zoom : "", tid: isChartsOwn ? [] : tid });
   });
   const update = () => show(viewLabels, viewer.state.view);
   viewer.on("state", update);

@@ -110,7 +110,8 @@ export class GraphArea {
     this.#isPreview = scene !== this.#viewer.scene;
     if (scene) {
       const rows = Math.min(scene.rows + 1, MAX_AUTO_ROWS);
-      if (!scene.state.zoom) this.element.style.setProperty("--rows-height", `${rows * ROW}px`);
+      if (!before || !scene.state.zoom)
+        this.element.style.setProperty("--rows-height", `${rows * ROW}px`);
       this.element.classList.toggle("up", !growsDown(scene.state));
       this.#spacer.style.height = `${scene.rows * ROW}px`;
       this.#nothing.hidden =

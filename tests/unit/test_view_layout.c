@@ -118,7 +118,13 @@ TEST(a_coarse_chart_passes_over_stray_samples_but_does_not_count_them) {
 TEST(a_coarse_chart_shows_the_frames_that_have_half_of_a_column) {
     scene_open("a;x 1\na;y 1\na;z 2\nc 2\nb 2");
     assert_string_equal(drawn(pf_view_coarse_chart, (pf_layout){.min_width = 0.5}),
-                        "1:a 0+4, 1:b 4+4, ");
+                        "1:a 0+4, 1:b 4+4, 2:z 0+4, ");
+}
+
+TEST(in_a_coarse_chart_two_threads_that_take_turns_both_show) {
+    scene_open("a 1\nb 1\na 1\nb 1\na 1\nb 1\na 1\nb 1");
+    assert_string_equal(drawn(pf_view_coarse_chart, (pf_layout){.min_width = 0.25}),
+                        "1:b 0+2, 1:a 2+2, 1:b 4+2, 1:a 6+2, ");
 }
 
 TEST(a_coarse_chart_is_exact_where_samples_are_wide_enough) {
@@ -162,6 +168,7 @@ int main(void) {
         SCENE_TEST(a_chart_with_delta_times_keeps_the_order_of_the_input),
         SCENE_TEST(a_coarse_chart_passes_over_stray_samples_but_does_not_count_them),
         SCENE_TEST(a_coarse_chart_shows_the_frames_that_have_half_of_a_column),
+        SCENE_TEST(in_a_coarse_chart_two_threads_that_take_turns_both_show),
         SCENE_TEST(a_coarse_chart_is_exact_where_samples_are_wide_enough),
         SCENE_TEST(layouts_give_back_their_memory_on_failure),
     };

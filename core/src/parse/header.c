@@ -305,8 +305,8 @@ static bool try_word(pf_slice line, size_t blanks_start, size_t start, header *o
            try_anchor(line, start, ANCHOR_EVENT, body, out);
 }
 
-/* Only a padded comm can be before a flat sample's address, so "faults:" in any other is the event.
- */
+/* Only a padded comm can come before a flat sample's address, so "faults:" in any other comm is
+ * the event. */
 static bool is_before_address(pf_slice line, const header *head) {
     return line.ptr[0] != ' ' && head->body.event.len > 0 &&
            pfi_address_field_end(head->body.rest) != NOT_FOUND;

@@ -63,8 +63,7 @@ static void fill_queue(const pf_profile *p, record_queue *queue, const pf_slice 
     }
     queue->next = 0;
     queue->count = count;
-    /* A hint is best given a little ahead of each use, and the loads that replace it all at once.
-     */
+    /* Hints go a little ahead of each use, but the loads that replace them go all at once. */
     if (HAS_PREFETCH || !is_far_away(chains)) return;
     for (uint32_t i = 0; i < count; i++) prefetch(cache_bucket(chains, records[i].chain_tag));
     for (uint32_t i = 0; i < count; i++) prefetch_chain(chains, records[i].chain_tag);

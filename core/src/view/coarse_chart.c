@@ -7,14 +7,16 @@
 typedef struct {
     uint32_t first, end;
     uint64_t weight;
+    /* Ties go each way in turn, or one of two busy threads would hide the other for good. */
+    bool ties_go_right;
 } column;
 
 static const chart_sample *sample_at(const chart *c, uint32_t place) {
     return &c->samples[c->order[place]];
 }
 
-static column column_from(const chart *c, uint32_t first) {
-    column next = {first, first, 0};
+static column column_after(const chart *c, column before) {
+    column next = {before.end, before.end, 0, !before.ties_go_right};
     do next.weight += sample_at(c, next.end++)->amount.weight;
     while (next.end < c->sample_count && (double)next.weight < c->min_weight);
     return next;
@@ -39,11 +41,12 @@ static uint32_t median_path(pf_workspace *workspace, const chart *c, column samp
                                        &(column_start){c, samples.first});
     if (!by_path) return PF_NONE;
     const chart_sample *median;
-    uint64_t passed = 0;
+    uint64_t passed = 0, rest = samples.weight;
     do {
         median = sample_at(c, samples.first + *by_path++);
         passed += median->amount.weight;
-    } while (passed < samples.weight - passed);
+        rest -= median->amount.weight;
+    } while (passed < rest || (passed == rest && rest > 0 && samples.ties_go_right));
     pf_workspace_rewind(workspace, mark);
     return median->path;
 }
@@ -77,7 +80,7 @@ static bool sweep_columns(pf_workspace *workspace, chart *c) {
     pf_amount *lacking = TAKE(workspace, pf_amount, c->max_depth + 2);
     if (!lacking) return false;
     for (column next = {0}; next.end < c->sample_count;) {
-        next = column_from(c, next.end);
+        next = column_after(c, next);
         if (!sweep_column(workspace, c, next, lacking)) return false;
     }
     return true;

@@ -112,7 +112,8 @@ export class Heap {
 
   /** The bytes of a pf_slice, until the memory next grows. */
   slice(at: Pointer): Uint8Array {
-    return this.bytes.subarray(this.word(at), this.word(at) + this.word(at + 4));
+    const start = this.word(at);
+    return this.bytes.subarray(start, start + this.word(at + 4));
   }
 
   setSlice(at: Pointer, start: Pointer, length: number): void {

@@ -28,9 +28,9 @@ typedef struct {
     FIELD(type, self), FIELD(type, total), FIELD(type, baseline_self), FIELD(type, baseline_total)
 
 static const schema_row rows[] = {
+    /* heap.ts reads and writes a slice's two words itself, as it does so for every chunk and name.
+     */
     STRUCT(pf_slice),
-    WORD(pf_slice, ptr),
-    WORD(pf_slice, len),
 
     STRUCT(pf_amount),
     FIELD(pf_amount, samples),

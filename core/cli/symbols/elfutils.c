@@ -1,6 +1,7 @@
 #include "elfutils.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <dlfcn.h>
 
@@ -21,7 +22,7 @@ const char *elfutils_load(void) {
     } wanted[] = {ELFUTILS_FUNCTIONS(LOCATE)};
     void *libdw = dlopen("libdw.so.1", RTLD_LAZY); /* which brings libelf */
     if (!libdw) return load_failure();
-    for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++) {
+    for (size_t i = 0; i < COUNT_OF(wanted); i++) {
         *wanted[i].pointer = dlsym(libdw, wanted[i].name);
         if (!*wanted[i].pointer) return load_failure();
     }

@@ -29,11 +29,10 @@ typedef struct {
     item_list closed; /* of pf_box */
 } chart;
 
-/* Makes the open boxes those of the first `depth` frames of a path. Each function here returns
- * false if memory runs out. */
+/* Makes the open boxes those of the first `depth` frames of a path. False if memory runs out. */
 bool pfi_chart_turn_to(chart *c, uint32_t path_index, uint32_t depth);
 
-/* Passes over all samples, in order. */
+/* Passes over all samples, in order. False if memory runs out. */
 typedef bool chart_sweep(pf_workspace *workspace, chart *c);
 
 /* Leaves what it took on failure. */

@@ -23,7 +23,6 @@ let spare: RemoteProfile | undefined;
 /** Starts the worker and compiles the core ahead of the first profile, which reports any failure. */
 export function prepareToLoad(): void {
   spare ??= new RemoteProfile();
-  spare.ready.catch(() => {});
 }
 
 /** Reads the sources, merged, in a new worker. Rejects with a PerfoldError. */
@@ -57,7 +56,7 @@ class RemoteProfile implements Profile {
     zstdModule,
   });
 
-  readonly ready = Promise.all([coreModule(), this.#worker]);
+  readonly #ready = Promise.all([coreModule(), this.#worker]);
 
   readonly graph: Profile["graph"] = this.#asker("graph");
   readonly frame: Profile["frame"] = this.#asker("frame");
@@ -72,10 +71,13 @@ class RemoteProfile implements Profile {
       signal,
     );
 
+  constructor() {
+    this.#ready.catch(() => {}); // `load` reports it, unless the sources fail first.
+  }
+
   async load(sources: readonly Source[], options: LoadOptions): Promise<void> {
-    this.ready.catch(() => {}); // It is reported below, unless the sources fail first.
     this.ledger = await this.#lend(sources, options, async (inputs, readOptions) => {
-      const [module, worker] = await this.ready;
+      const [module, worker] = await this.#ready;
       return worker.call("load", module, inputs, readOptions);
     });
   }

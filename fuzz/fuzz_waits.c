@@ -8,7 +8,6 @@
 #define LOCKS 2u
 #define SITES 4u
 #define MAX_EVENTS 48u
-#define NS_PER_SECOND UINT64_C(1000000000)
 
 typedef struct {
     bool open;

@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 
-#define NS_PER_SECOND UINT64_C(1000000000)
 #define TAB_COLUMNS 8u
 
 typedef struct {

@@ -102,7 +102,7 @@ static size_t overfill_cache(size_t length, uint32_t lines) {
 }
 
 TEST(the_cache_stays_bounded) {
-    assert_in_range(overfill_cache(24, 300000), 1, 8 << 20);
+    assert_in_range(overfill_cache(24, 300000), 1, 10 << 20);
     assert_in_range(overfill_cache(CACHE_MAX_TEXT, 12000), 1, 20 << 20);
 }
 

@@ -11,6 +11,7 @@
     { (const uint8_t *)(literal), sizeof(literal) - 1 }
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define NOT_FOUND SIZE_MAX
+#define NS_PER_SECOND UINT64_C(1000000000)
 
 static inline bool is_digit(uint8_t byte) {
     return (uint8_t)(byte - '0') < 10;

@@ -6,7 +6,6 @@
 
 #define MAX_COMM_BYTES 15u
 #define PADDED_COMM_COLUMNS 16u
-#define NS_PER_SECOND 1000000000u
 
 typedef struct {
     pf_slice comm;

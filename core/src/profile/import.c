@@ -1,5 +1,7 @@
 #include "profile/import.h"
 
+#include "profile/counting.h"
+
 #define ALL_FRAME_FLAGS (2 * FRAME_VERBATIM - 1)
 
 const item_list *pfi_model_part(const model *m, model_part part) {
@@ -163,7 +165,7 @@ pf_status pfi_import_ledger(importer *import, pf_ledger ledger, evidence seen) {
         add_saturating(pfi_ledger_counter(&m->ledger, &m->evidence, i),
                        *pfi_ledger_counter(&ledger, &seen, i));
     m->ledger.formats |= ledger.formats;
-    pfi_widen_time_range(&m->ledger, ledger.first_time_ns);
-    pfi_widen_time_range(&m->ledger, ledger.last_time_ns);
+    widen_time_range(&m->ledger, ledger.first_time_ns);
+    widen_time_range(&m->ledger, ledger.last_time_ns);
     return PF_OK;
 }

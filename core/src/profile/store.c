@@ -1,5 +1,6 @@
 #include "profile/store.h"
 
+#include "profile/counting.h"
 #include "profile/events.h"
 
 #define TABLE_OF(type, key_size) pfi_table_of(workspace, key, sizeof(type), key_size)
@@ -130,75 +131,16 @@ uint32_t pfi_store_lock(model *m, uint64_t address, pf_slice type, pf_slice name
     return pfi_table_intern(&m->locks, &key);
 }
 
-pf_wait_counts *pfi_wait_counts(pf_ledger *ledger, measure kind) {
-    if (kind == MEASURE_LOCK_WAIT) return &ledger->lock_waits;
-    return kind == MEASURE_SYSCALL_TIME ? &ledger->syscall_waits : &ledger->off_cpu_waits;
-}
-
-/* The two sums that a cell's samples and weight are part of. If these fit, the cell's do. */
-typedef struct {
-    uint64_t *samples, *weight;
-} totals;
-
-static inline totals totals_of(model *m, const cell_key *key) {
-    switch (key->measure) {
-    case MEASURE_PERIOD: return (totals){&m->ledger.samples, &model_event(m, key->event)->weight};
-    case MEASURE_BASELINE:
-        return (totals){&m->evidence.baseline_samples, &m->evidence.baseline_weight};
-    case MEASURE_OFF_CPU_TIME:
-        return (totals){&m->evidence.off_cpu_time_samples, &m->evidence.off_cpu_time_ns};
-    default: {
-        pf_wait_counts *counts = pfi_wait_counts(&m->ledger, (measure)key->measure);
-        return (totals){&counts->paired, &counts->weight_ns};
-    }
-    }
-}
-
-void pfi_widen_time_range(pf_ledger *ledger, uint64_t time_ns) {
-    if (time_ns == PF_NO_TIME) return;
-    if (time_ns < ledger->first_time_ns) ledger->first_time_ns = time_ns;
-    if (time_ns > ledger->last_time_ns || ledger->last_time_ns == PF_NO_TIME)
-        ledger->last_time_ns = time_ns;
-}
-
-static inline void count_for_event(model *m, const cell_key *key, uint64_t samples) {
-    event *counted = model_event(m, key->event);
-    counted->samples += samples;
-    if (counted->source >= EVENT_FOLDED) return;
-    uint32_t depth = model_stack(m, key->stack).depth;
-    frame_counts *seen = &m->frame_counts;
-    /* Only a saved profile can claim enough samples to wrap these, and they only choose a hint. */
-    seen->frames += samples * depth;
-    seen->unknown_frames += samples * blobs_at(&m->stacks, key->stack)->extra;
-    seen->has_samples = true;
-    seen->has_chains |= depth > 1;
+uint32_t pfi_store_cell(model *m, cell_key key) {
+    return pfi_table_intern(&m->cells, &key);
 }
 
 pf_status pfi_count_in_cell(model *m, uint32_t cell_index, tally amount) {
-    cell *counted = model_cell(m, cell_index);
-    totals sums = totals_of(m, &counted->key);
-    /* The bound leaves the ledger room for samples that are rejected later. */
-    if (amount.samples > MAX_SAMPLES || *sums.samples + amount.samples > MAX_SAMPLES ||
-        amount.weight > UINT64_MAX - *sums.weight)
-        return PF_ERR_WEIGHT_OVERFLOW;
-    if (m->keep & PF_KEEP_ROWS) {
-        if (amount.samples > UINT32_MAX) return PF_ERR_WEIGHT_OVERFLOW;
-        row *added = pfi_list_push(&m->rows);
-        if (!added) return PF_NEED_MEMORY;
-        *added = (row){amount.time_ns, amount.weight, cell_index, (uint32_t)amount.samples};
-    }
-    *sums.samples += amount.samples;
-    *sums.weight += amount.weight;
-    counted->samples += amount.samples;
-    counted->weight += amount.weight;
-    if (amount.max_weight > counted->max_weight) counted->max_weight = amount.max_weight;
-    if (counted->key.measure == MEASURE_PERIOD) count_for_event(m, &counted->key, amount.samples);
-    pfi_widen_time_range(&m->ledger, amount.time_ns);
-    return PF_OK;
+    return count_in_cell(m, model_cell(m, cell_index)->key, cell_index, amount);
 }
 
 pf_status pfi_count(model *m, const cell_key *key, tally amount) {
-    uint32_t index = pfi_table_intern(&m->cells, key);
+    uint32_t index = pfi_store_cell(m, *key);
     return index == PF_NONE ? PF_NEED_MEMORY : pfi_count_in_cell(m, index, amount);
 }
 

@@ -46,6 +46,8 @@ uint32_t pfi_find_event(const model *m, pf_slice name, event_source source);
 uint32_t pfi_store_event(model *m, pf_slice name, event_source source);
 uint32_t pfi_store_lock(model *m, uint64_t address, pf_slice type, pf_slice name, pf_slice caller);
 
+uint32_t pfi_store_cell(model *m, cell_key key);
+
 /* Some samples that share a cell. */
 typedef struct {
     uint64_t samples, weight, max_weight;
@@ -57,11 +59,9 @@ static inline tally tally_of_one(uint64_t weight, uint64_t time_ns) {
 }
 
 /* Adds to a cell, to its event or kind of wait, to the ledger and to the rows: all or nothing. */
+
 pf_status pfi_count_in_cell(model *m, uint32_t cell_index, tally amount);
 pf_status pfi_count(model *m, const cell_key *key, tally amount);
-
-pf_wait_counts *pfi_wait_counts(pf_ledger *ledger, measure kind);
-void pfi_widen_time_range(pf_ledger *ledger, uint64_t time_ns);
 
 /* Keeps the note if it is among the first PF_MAX_NOTES. */
 void pfi_add_note(note_list *list, pf_note note_to_add);

@@ -10,11 +10,12 @@ void pfi_read_known_frames(pf_profile *p, pf_slice *input) {
         return;
     size_t room = p->frames.capacity / sizeof(uint32_t);
     if (room > PF_MAX_STACK_FRAMES) room = PF_MAX_STACK_FRAMES;
-    if (room <= sample->depth || cache_rests(&p->lines)) return;
-    size_t count = p->kernel.take_known_lines(
-        &p->lines, sample->dialect, input, sample_frames(p) + sample->depth, room - sample->depth);
+    if (room <= sample->depth || cache_rests(&p->known.lines)) return;
+    size_t count =
+        p->kernel.take_known_lines(&p->known.lines, sample->dialect, input,
+                                   sample_frames(p) + sample->depth, room - sample->depth);
     if (count == 0) return;
-    cache_count_hits(&p->lines, count);
+    cache_count_hits(&p->known.lines, count);
     sample->depth += (uint32_t)count;
     sample->expects_srcline = sample->last_line_is_frame = true;
     p->input.state = IN_CHAIN;
@@ -24,9 +25,9 @@ void pfi_read_known_frames(pf_profile *p, pf_slice *input) {
 /* The cache is keyed by the line as it is in the input, with its carriage return. */
 bool pfi_remember_frame(pf_profile *p, pf_slice line, uint32_t frame) {
     pf_slice raw = p->raw_line;
-    if (p->options.no_caches || p->lines.pause > 0 || raw.ptr != line.ptr ||
+    if (p->options.no_caches || p->known.lines.pause > 0 || raw.ptr != line.ptr ||
         p->input.splice != NO_SPLICE)
         return true;
-    cache_count_miss(&p->lines);
-    return cache_add_line(&p->lines, p->model.workspace, raw, p->input.sample.dialect, frame);
+    cache_count_miss(&p->known.lines);
+    return cache_add_line(&p->known.lines, p->model.workspace, raw, p->input.sample.dialect, frame);
 }

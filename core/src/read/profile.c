@@ -145,8 +145,8 @@ static pf_status read_line_of_input(pf_profile *p, pf_slice line, size_t readabl
     if (!reads_plainly(p)) return read_line(p, line);
     if (line.len == 0 && p->input.state == IN_CHAIN)
         RETURN_UNLESS_OK(pfi_end_sample(p));
-    else if (line.len <= PF_MAX_LINE_BYTES &&
-             pfi_match_header(p, text.ptr, text.len, readable, &known))
+    else if (line.len <= PF_MAX_LINE_BYTES && p->known.headers &&
+             p->kernel.match_header(p->known.headers, text.ptr, text.len, readable, &known))
         RETURN_UNLESS_OK(pfi_open_known_header(p, text, &known));
     else
         return read_line(p, line);
@@ -154,21 +154,20 @@ static pf_status read_line_of_input(pf_profile *p, pf_slice line, size_t readabl
     return PF_OK;
 }
 
-static pf_status read_known_text(pf_profile *p, record_queue *queue, pf_slice *input) {
+static pf_status read_known_text(pf_profile *p, pf_slice *input) {
     if (!reads_plainly(p)) return PF_OK;
-    if (!in_sample(p)) return pfi_read_known_records(p, queue, input);
+    if (!in_sample(p)) return pfi_read_known_records(p, input);
     pfi_read_known_frames(p, input);
     return PF_OK;
 }
 
 static pf_status read_lines(pf_profile *p, pf_slice *input) {
-    record_queue queue;
-    queue.next = queue.count = 0;
+
     if (p->partial_line.len > 0) RETURN_UNLESS_OK(continue_partial_line(p, input));
     while (input->len > 0) {
         /* A line that ran out of memory keeps the role that it was given, whatever a cache says. */
         bool is_retry = p->input.interrupted.number == p->input.line + 1;
-        if (!is_retry) RETURN_UNLESS_OK(read_known_text(p, &queue, input));
+        if (!is_retry) RETURN_UNLESS_OK(read_known_text(p, input));
         if (input->len == 0) break;
         size_t length = input->ptr[0] == '\n' ? 0 : p->kernel.find_newline(input->ptr, input->len);
         if (length == NOT_FOUND) return continue_partial_line(p, input);

@@ -134,8 +134,6 @@ typedef struct {
     uint32_t free_entry;
 } deferred_samples;
 
-typedef struct known_headers known_headers;
-
 #define RECENT_CELLS 2048u
 
 struct pf_profile {
@@ -154,9 +152,7 @@ struct pf_profile {
     pf_slice raw_line; /* being read, with its carriage return */
 
     scan_kernel kernel;
-    text_cache lines, chains;
-
-    known_headers *known_headers;
+    known_text known;
     uint32_t headers_parsed;
     uint32_t recent_cells[RECENT_CELLS]; /* guesses, by a hash of the key */
 
@@ -232,8 +228,7 @@ pf_status pfi_add_srcline(pf_profile *p, const parsed_srcline *srcline);
 bool pfi_sample_has_leaf(const pf_profile *p, parsed_frame *leaf);
 /* No more frames will come. */
 pf_status pfi_finish_frames(pf_profile *p);
-pf_status pfi_count_period(pf_profile *p, uint32_t event_index, uint32_t task_index, uint32_t stack,
-                           tally amount);
+
 /* Counts the open sample, if there is one, or gives up a line that was held as a header. */
 pf_status pfi_end_sample(pf_profile *p);
 void pfi_reject_sample(pf_profile *p, pf_note_kind reason, uint64_t line, pf_slice text);

@@ -1,6 +1,6 @@
 /* Collects the open sample's frames, and counts it when it ends. */
 #include "parse/payload.h"
-#include "read/reader.h"
+#include "read/counting.h"
 
 /* Ending a sample changes several things, and can run out of memory between them. */
 enum {
@@ -66,13 +66,13 @@ static pf_status find_leaf(pf_profile *p, uint32_t *frame) {
     model *m = &p->model;
     pf_slice rest = sample_rest(p);
     bool cached = !p->options.no_caches && p->input.sample.kind == RECORD_SAMPLE && !has_payload(p);
-    *frame = cached ? cache_find_line(&p->lines, rest, DIALECT_LEAF) : PF_NONE;
+    *frame = cached ? cache_find_line(&p->known.lines, rest, DIALECT_LEAF) : PF_NONE;
     parsed_frame leaf;
     if (*frame != PF_NONE || !pfi_sample_has_leaf(p, &leaf)) return PF_OK;
     *frame = pfi_store_frame(m, &leaf, m->keep & PF_KEEP_LOCATIONS ? FRAME_FLAT : 0);
     return status_of_memory(
         *frame != PF_NONE &&
-        (!cached || cache_add_line(&p->lines, m->workspace, rest, DIALECT_LEAF, *frame)));
+        (!cached || cache_add_line(&p->known.lines, m->workspace, rest, DIALECT_LEAF, *frame)));
 }
 
 static pf_status push_leaf(pf_profile *p) {
@@ -139,30 +139,6 @@ static measurement measurement_of(const open_sample *sample) {
     };
 }
 
-static inline bool is_period_cell(const cell_key *key, uint32_t event_index, uint32_t task_index,
-                                  uint32_t stack) {
-    return key->stack == stack && key->task == task_index && key->event == event_index &&
-           key->measure == MEASURE_PERIOD;
-}
-
-pf_status pfi_count_period(pf_profile *p, uint32_t event_index, uint32_t task_index, uint32_t stack,
-                           tally amount) {
-    model *m = &p->model;
-    uint32_t *guess =
-        &p->recent_cells[(stack + 601 * task_index + 149 * event_index) % RECENT_CELLS];
-    if (p->options.no_caches || *guess >= table_count(&m->cells) ||
-        !is_period_cell(&model_cell(m, *guess)->key, event_index, task_index, stack)) {
-        cell_key key = {.measure = MEASURE_PERIOD,
-                        .event = event_index,
-                        .task = task_index,
-                        .stack = stack,
-                        .lock = PF_NONE};
-        *guess = pfi_table_intern(&m->cells, &key);
-        if (*guess == PF_NONE) return PF_NEED_MEMORY;
-    }
-    return pfi_count_in_cell(m, *guess, amount);
-}
-
 static pf_status count_sample(pf_profile *p) {
     model *m = &p->model;
     open_sample *sample = &p->input.sample;
@@ -174,8 +150,8 @@ static pf_status count_sample(pf_profile *p) {
     if (sample->steps_done < COUNTED) {
         RETURN_UNLESS_OK(sample->has_cookie
                              ? pfi_count_or_defer(p, &measured)
-                             : pfi_count_period(p, sample->event, sample->task, sample->stack,
-                                                tally_of_one(sample->period, sample->time_ns)));
+                             : count_period(p, sample->event, sample->task, sample->stack,
+                                            sample->period, sample->time_ns));
         model_event(m, sample->event)->has_periods |= sample->has_period;
         sample->steps_done = COUNTED;
     }

@@ -1,6 +1,7 @@
 /* Pairs the sample that begins a wait with the one that ends it. The wait takes the first one's
  * stack, and only open waits take memory. */
 #include "parse/payload.h"
+#include "profile/counting.h"
 #include "read/reader.h"
 
 #define IDLE_TID 0
@@ -28,7 +29,7 @@ static wait_key key_of(const pf_profile *p, measure kind, uint32_t task_index, i
 }
 
 static pf_wait_counts *counts_of(pf_profile *p, wait_key key) {
-    return pfi_wait_counts(&p->model.ledger, (measure)key.measure);
+    return wait_counts_of(&p->model.ledger, (measure)key.measure);
 }
 
 static bool can_pair(pf_profile *p, wait_key key, uint64_t time_ns) {

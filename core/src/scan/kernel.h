@@ -1,28 +1,48 @@
-/* Kernels only find and compare bytes; the grammar exists once, in parse/. Each kernel supplies
- * three operations on a block, and kernel_loops.h builds the same loops from them. */
+/* Kernels only find and compare bytes; the grammar exists once, in parse/. Each kernel supplies a
+ * vector and two operations, and kernel_loops.h builds the same loops from them. */
 #ifndef PERFOLD_SCAN_KERNEL_H
 #define PERFOLD_SCAN_KERNEL_H
 
-#include "scan/text_cache.h"
+#include "scan/header_cache.h"
 
-/* Bit i of each says what byte i of a block is. */
 typedef struct {
-    uint64_t colons, digits, spaces;
-} block_classes;
+    header_cache *headers; /* NULL until there are enough headers to be worth it */
+    text_cache lines;      /* a frame's line gives the frame */
+    text_cache callers;    /* a chain's lines after the first give a stack with those callers */
+} known_text;
+
+#define NO_CALLERS 0u
+/* Longer ones recur whole too seldom to repay the search for their end. */
+#define MAX_CALLERS_BYTES 2048u
+
+/* A header, a chain of frames and a blank line. */
+typedef struct {
+    known_header head;
+    uint32_t leaf, callers; /* their values in the caches, NO_CALLERS or PF_NONE */
+    uint32_t header_bytes,
+        chain_bytes; /* with their newlines; 0 for a chain that was not measured */
+    uint32_t callers_tag;
+} known_record;
+
+static inline bool record_is_all_known(const known_record *record) {
+    return record->leaf != PF_NONE && record->callers != PF_NONE;
+}
 
 /* Text comes as a pointer and a length, since WebAssembly would pass a slice through memory. */
 typedef struct {
     /* The offset of the first newline, or NOT_FOUND. */
     size_t (*find_newline)(const uint8_t *text, size_t length);
-    /* The length of the lines before the first empty one, and a hash of them. NOT_FOUND if that
-     * is more than the cache holds, or too near the end of `text`. */
-    size_t (*measure_paragraph)(const uint8_t *text, size_t length, uint64_t *hash);
+    /* `readable` is how much of the input there is from the start of the line. */
+    bool (*match_header)(const header_cache *cache, const uint8_t *line, size_t length,
+                         size_t readable, known_header *known);
     /* Consumes whole lines for as long as the cache knows them, but `limit` at most, stores
      * their values and returns how many. It may stop early, near the end of `*text`. */
     size_t (*take_known_lines)(const text_cache *cache, uint32_t dialect, pf_slice *text,
                                uint32_t *values, size_t limit);
-    void (*classify)(const uint8_t *block, block_classes *classes);
-    uint64_t (*equal_mask)(const uint8_t *block, const uint8_t *other_block);
+    /* Describes the records with known headers that start `text`, but `limit` at most, and
+     * returns how many. It stops after the first that is not all known. */
+    size_t (*match_records)(const known_text *known, const uint8_t *text, size_t length,
+                            known_record *records, size_t limit);
 } scan_kernel;
 
 /* False if this build or this processor lacks the kernel. */

@@ -3,23 +3,23 @@
 #ifdef HAS_X86_KERNELS
 #include <emmintrin.h>
 
-static inline __m128i load(const uint8_t *bytes) {
-    return _mm_loadu_si128((const __m128i *)(const void *)bytes);
+typedef int8_t vector __attribute__((vector_size(16)));
+
+static inline uint64_t equal_bits(const uint8_t *bytes, uint8_t byte) {
+    __m128i loaded = _mm_loadu_si128((const __m128i *)(const void *)bytes);
+    return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(loaded, _mm_set1_epi8((char)byte)));
 }
 
-static inline uint64_t equal_bits(__m128i a, __m128i b) {
-    return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(a, b));
+static inline uint64_t byte_mask(const uint8_t *block, uint8_t byte) {
+    return equal_bits(block, byte) | equal_bits(block + 16, byte) << 16 |
+           equal_bits(block + 32, byte) << 32 | equal_bits(block + 48, byte) << 48;
 }
 
-static inline __m128i splat(uint8_t byte) {
-    return _mm_set1_epi8((char)byte);
-}
-
-/* A digit is a byte that clamping leaves alone. */
-static inline uint64_t digit_bits(__m128i bytes) {
-    return equal_bits(bytes, _mm_min_epu8(_mm_max_epu8(bytes, splat('0')), splat('9')));
+static inline bool is_zero(vector bytes) {
+    return _mm_movemask_epi8((__m128i)(bytes == 0)) == 0xffff;
 }
 
 #define KERNEL pfi_kernel_sse2
-#include "scan/kernel_128.h"
+#define KERNEL_TARGET
+#include "scan/kernel_loops.h"
 #endif

@@ -3,22 +3,23 @@
 #ifdef HAS_WASM_KERNEL
 #include <wasm_simd128.h>
 
-static inline v128_t load(const uint8_t *bytes) {
-    return wasm_v128_load(bytes);
+typedef int8_t vector __attribute__((vector_size(16)));
+
+static HOT_INLINE uint64_t equal_bits(const uint8_t *bytes, uint8_t byte) {
+    return (uint32_t)wasm_i8x16_bitmask(
+        wasm_i8x16_eq(wasm_v128_load(bytes), wasm_i8x16_splat((int8_t)byte)));
 }
 
-static inline uint64_t equal_bits(v128_t a, v128_t b) {
-    return (uint32_t)wasm_i8x16_bitmask(wasm_i8x16_eq(a, b));
+static HOT_INLINE uint64_t byte_mask(const uint8_t *block, uint8_t byte) {
+    return equal_bits(block, byte) | equal_bits(block + 16, byte) << 16 |
+           equal_bits(block + 32, byte) << 32 | equal_bits(block + 48, byte) << 48;
 }
 
-static inline v128_t splat(uint8_t byte) {
-    return wasm_i8x16_splat((int8_t)byte);
-}
-
-static inline uint64_t digit_bits(v128_t bytes) {
-    return equal_bits(bytes, wasm_u8x16_min(wasm_u8x16_max(bytes, splat('0')), splat('9')));
+static HOT_INLINE bool is_zero(vector bytes) {
+    return !wasm_v128_any_true((v128_t)bytes);
 }
 
 #define KERNEL pfi_kernel_wasm
-#include "scan/kernel_128.h"
+#define KERNEL_TARGET
+#include "scan/kernel_loops.h"
 #endif

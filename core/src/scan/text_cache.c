@@ -2,20 +2,20 @@
 
 #define FIRST_SLOTS 32u
 #define MAX_SLOTS (1u << 17)
-#define MAX_TEXT_BYTES (16u << 20)
+#define MAX_PAGES 1024u
 #define PAGE_BYTES ((size_t)16 << 10)
 
 struct text_page {
     text_page *next;
-    uint8_t bytes[PAGE_BYTES + BLOCK_BYTES];
+    _Alignas(cached_text) uint8_t bytes[PAGE_BYTES + BLOCK_BYTES];
 };
 
 uint32_t pfi_cache_find(const text_cache *cache, const uint8_t *text, uint32_t tag) {
     if (!cache->slots) return PF_NONE;
     const cache_slot *bucket = cache_bucket(cache, tag);
     for (uint32_t i = 0; i < CACHE_PROBES && bucket[i].tag != 0; i++)
-        if (bucket[i].tag == tag && memcmp(bucket[i].text, text, tag_length(tag)) == 0)
-            return bucket[i].value;
+        if (bucket[i].tag == tag && memcmp(bucket[i].text->bytes, text, tag_length(tag)) == 0)
+            return bucket[i].text->value;
     return PF_NONE;
 }
 
@@ -42,8 +42,8 @@ void pfi_cache_forget(text_cache *cache) {
     if (!cache->slots) return;
     memset(cache->slots, 0, (cache->mask + 1 + CACHE_PROBES) * sizeof *cache->slots);
     cache->count = 0;
-    cache->page = cache->first_page;
-    cache->page_used = cache->text_bytes = 0;
+    cache->page = NULL;
+    cache->pages_turned = 0;
 }
 
 static bool turn_page(text_cache *cache, pf_workspace *workspace) {
@@ -55,26 +55,29 @@ static bool turn_page(text_cache *cache, pf_workspace *workspace) {
     }
     cache->page = *next;
     cache->page_used = 0;
+    cache->pages_turned++;
     return true;
 }
 
-static bool make_room(text_cache *cache, pf_workspace *workspace, size_t length) {
-    if (cache->count == MAX_SLOTS || cache->text_bytes >= MAX_TEXT_BYTES) pfi_cache_forget(cache);
+static bool make_room(text_cache *cache, pf_workspace *workspace, size_t size) {
+    if (cache->count == MAX_SLOTS || cache->pages_turned == MAX_PAGES) pfi_cache_forget(cache);
     bool crowded = !cache->slots || (cache->count > cache->mask / 4 && cache->mask < MAX_SLOTS - 1);
     if (crowded && !grow_slots(cache, workspace)) return false;
-    return (cache->page && length <= PAGE_BYTES - cache->page_used) || turn_page(cache, workspace);
+    return (cache->page && size <= PAGE_BYTES - cache->page_used) || turn_page(cache, workspace);
 }
 
 bool pfi_cache_add(text_cache *cache, pf_workspace *workspace, const uint8_t *text, uint32_t tag,
                    uint32_t value) {
-    size_t length = tag_length(tag);
+    size_t length = tag_length(tag), size = sizeof(cached_text) + (length / 8 + 1) * 8;
     if (pfi_cache_find(cache, text, tag) != PF_NONE) return true;
-    if (!make_room(cache, workspace, length)) return false;
-    uint8_t *copy = memcpy(cache->page->bytes + cache->page_used, text, length);
-    memset(copy + length, 0, BLOCK_BYTES);
-    cache->page_used += length;
-    cache->text_bytes += length;
+    if (!make_room(cache, workspace, size)) return false;
+    cached_text *copy = (void *)(cache->page->bytes + cache->page_used);
+    *copy = (cached_text){.length = (uint32_t)length, .value = value};
+    memcpy(copy->bytes, text, length);
+    memset(copy->bytes + length, '\n', BLOCK_BYTES);
+    cache->page_used += size;
+
     cache->count++;
-    place(cache, (cache_slot){copy, tag, value});
+    place(cache, (cache_slot){copy, tag});
     return true;
 }

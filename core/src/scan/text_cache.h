@@ -1,4 +1,4 @@
-/* A bounded memory of text that was already parsed, a line or a whole call chain, each with the
+/* A bounded memory of text that was already parsed, a line or a run of lines, each with the
  * number that it stood for.
  *
  * Hashes only sample the text, and every hit is confirmed by comparing bytes. Texts that collide
@@ -7,21 +7,25 @@
 #define PERFOLD_SCAN_TEXT_CACHE_H
 
 #include "base/hash.h"
-#include "base/prefetch.h"
+#include "base/hints.h"
 #include "base/workspace.h"
 
-#define BLOCK_BYTES                                                                                \
-    ((size_t)64) /* what a kernel reads at once; cached text is padded by as much                  \
-                  */
+/* What a kernel reads at once. Cached text is padded by as much. */
+#define BLOCK_BYTES ((size_t)64)
 #define CACHE_MIN_TEXT 17u
 #define CACHE_MAX_TEXT 4095u
 #define CACHE_PROBES 8u
 #define TAG_HASH_SHIFT 14
 
+typedef struct cached_text {
+    struct cached_text *next_line; /* the one that followed it last, or NULL */
+    uint32_t length, value;
+    uint8_t bytes[]; /* and then a newline */
+} cached_text;
+
 typedef struct {
-    const uint8_t *text;
+    cached_text *text;
     uint32_t tag; /* see cache_tag; 0 marks a free slot */
-    uint32_t value;
 } cache_slot;
 
 typedef struct text_page text_page;
@@ -30,7 +34,7 @@ typedef struct {
     cache_slot *slots; /* CACHE_PROBES more than `mask` covers, so probing never wraps */
     uint32_t mask, count;
     text_page *first_page, *page;
-    size_t page_used, text_bytes;
+    size_t page_used, pages_turned;
     uint32_t debt, pause; /* see cache_count_miss */
 } text_cache;
 
@@ -85,10 +89,8 @@ static inline cache_slot *cache_bucket(const text_cache *cache, uint32_t tag) {
     return &cache->slots[tag >> TAG_HASH_SHIFT & cache->mask];
 }
 
-/* Nearly every text is in one of the first two slots of its bucket. */
-static inline const cache_slot *cache_likely_slot(const text_cache *cache, uint32_t tag) {
-    const cache_slot *bucket = cache_bucket(cache, tag);
-    return bucket + (bucket->tag != tag);
+static inline uint32_t value_of_text(const cached_text *found) {
+    return found ? found->value : PF_NONE;
 }
 
 /* The text is as long as its tag says. Returns its value, or PF_NONE. */

@@ -6,7 +6,7 @@
 #ifndef PERFOLD_VIEW_VIEW_H
 #define PERFOLD_VIEW_VIEW_H
 
-#include "base/prefetch.h"
+#include "base/hints.h"
 #include "view/names.h"
 
 /* Paths are sorted by their names, a prefix first. Neighbours can have the same names. */
@@ -90,7 +90,7 @@ static inline pf_slice path_text(const pf_view *view, uint32_t index, uint32_t p
 
 /* The labels of neighbouring paths lie far apart, so a pass asks for them a few paths ahead. */
 static inline void prefetch_path(const pf_view *view, uint32_t index) {
-    if (!HAS_PREFETCH || index + 4 >= view->path_count) return;
+    if (index + 4 >= view->path_count) return;
     const path *ahead = &view->paths[index + 4];
     prefetch(ahead->labels + ahead->shared);
     prefetch(ahead->labels + ahead->depth - 1);

@@ -26,6 +26,15 @@ test("it folds a stream from Node", () => {
   assert.equal(sh("gzip < profile.txt | node fold.js", { cwd }), FOLDED);
 });
 
+test("it can be required, and then reads zstd too", () => {
+  write(
+    "fold.cjs",
+    `require("perfold").readProfile(process.stdin)
+       .then((profile) => process.stdout.write(profile.folded()));`,
+  );
+  assert.equal(sh("zstd < profile.txt | node fold.cjs", { cwd }), FOLDED);
+});
+
 test("the build for browsers folds the same, zstd included", () => {
   write(
     "browser.js",

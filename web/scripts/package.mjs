@@ -12,7 +12,13 @@ const layout = {
   chunkNames: "chunks/[name]-[hash]",
 };
 await bundle(["src/api/index.ts", "src/api/element.ts"], layout);
-await bundle({ node: "src/api/index.ts" }, { ...layout, platform: "node" });
+// Each further file to load costs Node a millisecond, so these two have no chunks.
+for (const [format, name] of [
+  ["esm", "node.js"],
+  ["cjs", "node.cjs"],
+]) {
+  await bundle(["src/api/index.ts"], { format, platform: "node", outfile: `${folder}/${name}` });
+}
 
 const manifest = { ...JSON.parse(readText("web/npm/package.json")), version };
 writeFileSync(`${folder}/package.json`, `${JSON.stringify(manifest, null, 2)}\n`);

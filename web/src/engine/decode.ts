@@ -4,8 +4,11 @@ import { zstdInflater } from "../../../wasm/zstd.ts";
 import { messageOf, PerfoldError } from "./errors.ts";
 import { gzipInflater } from "./gzip.ts";
 
-/** A chunk may be overwritten once the next one is asked for. */
-export type Chunks = AsyncGenerator<Uint8Array, void>;
+/** Gives null after the last chunk. A chunk may be overwritten once the next one is asked for. */
+export type Chunks = () => Promise<Uint8Array | null>;
+
+/** Plain text passes through no generator, each of which costs microseconds for a chunk. */
+type Decoded = AsyncGenerator<Uint8Array, undefined>;
 
 /** One step of a decompressor. It has `ended` between members, and throws for corrupt input. */
 export type Inflater = (input: Uint8Array) => {
@@ -26,19 +29,23 @@ const UNPACK_COMMANDS = { xz: "xz -d FILE", bzip2: "bzip2 -d FILE", zip: "unzip 
 export async function concatenate(chunks: Chunks, enoughBytes = Infinity): Promise<Uint8Array> {
   const parts: Uint8Array<ArrayBuffer>[] = [];
   for (let size = 0; size < enoughBytes; ) {
-    const { done, value } = await chunks.next();
-    if (done) break;
-    parts.push(new Uint8Array(value));
-    size += value.length;
+    const chunk = await chunks();
+    if (!chunk) break;
+    parts.push(new Uint8Array(chunk));
+    size += chunk.length;
   }
   return parts.length === 1 && parts[0]
     ? parts[0]
     : new Uint8Array(await new Blob(parts).arrayBuffer());
 }
 
-async function* prepend(head: Uint8Array, rest: Chunks): Chunks {
-  yield head;
-  yield* rest;
+function prepend(head: Uint8Array, rest: Chunks): Chunks {
+  const unread = [Promise.resolve(head)];
+  return () => unread.pop() ?? rest();
+}
+
+function chunksOf(decoded: Decoded): Chunks {
+  return async () => (await decoded.next()).value ?? null;
 }
 
 function orCorrupt<Result>(format: string, step: () => Result): Result {
@@ -57,12 +64,13 @@ function cutShort(format: string): PerfoldError {
   return new PerfoldError("truncated", `The ${format} data is cut short. Copy the file again.`);
 }
 
-async function* inflate(chunks: Chunks, inflater: Inflater, format: string): Chunks {
+async function* inflate(chunks: Chunks, inflater: Inflater, format: string): Decoded {
   let ended = false;
-  for await (let input of chunks) {
+  for (let input = await chunks(); input; input = await chunks()) {
     // A step that fills its output may hold more back, even with no input left.
     for (let mayHoldMore = false; input.length > 0 || mayHoldMore; ) {
-      const step = orCorrupt(format, () => inflater(input));
+      const unused: Uint8Array = input;
+      const step = orCorrupt(format, () => inflater(unused));
       input = input.subarray(step.usedBytes);
       ended = step.ended;
       mayHoldMore = !ended && step.output.length > 0;
@@ -72,10 +80,10 @@ async function* inflate(chunks: Chunks, inflater: Inflater, format: string): Chu
   if (!ended) throw cutShort(format);
 }
 
-async function* fromUtf16(chunks: Chunks, encoding: Encoding): Chunks {
+async function* fromUtf16(chunks: Chunks, encoding: Encoding): Decoded {
   const decoder = new TextDecoder(encoding, { fatal: true });
   const encoder = new TextEncoder();
-  for await (const chunk of chunks) {
+  for (let chunk = await chunks(); chunk; chunk = await chunks()) {
     yield encoder.encode(orCorrupt("UTF-16", () => decoder.decode(chunk, { stream: true })));
   }
   try {
@@ -89,7 +97,7 @@ async function unwrap(
   chunks: Chunks,
   encoding: Exclude<Encoding, "text">,
   decoders: Decoders,
-): Promise<Chunks> {
+): Promise<Decoded> {
   switch (encoding) {
     case "gzip":
       return inflate(chunks, gzipInflater(), encoding);
@@ -120,7 +128,7 @@ export async function decode(stored: Chunks, decoders: Decoders): Promise<Chunks
     const encoding = decoders.encodingOf(head);
     chunks = prepend(head, chunks);
     if (encoding === "text") return chunks;
-    chunks = await unwrap(chunks, encoding, decoders);
+    chunks = chunksOf(await unwrap(chunks, encoding, decoders));
   }
   throw new PerfoldError(
     "limit",

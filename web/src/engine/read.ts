@@ -30,18 +30,18 @@ function unreadable(error: unknown): never {
   );
 }
 
-async function* storedChunks(pull: Pull, meter: ProgressMeter): Chunks {
-  for (let chunk = await pull().catch(unreadable); chunk; chunk = await pull().catch(unreadable)) {
-    meter.doneBytes += chunk.length;
-    yield chunk;
-  }
-}
-
 function textOf({ data }: Input, reader: Reader, meter: ProgressMeter): Promise<Chunks> {
   const pull = typeof data === "function" ? data : pullBlob(data);
   // Plain text can go straight to where the core reads it. Decoded text needs that place itself.
   let storedAs: Encoding | undefined;
-  const stored = storedChunks(() => pull(storedAs === "text" ? reader.buffer : undefined), meter);
+  let hasEnded = false;
+  const stored: Chunks = async () => {
+    if (hasEnded) return null;
+    const chunk = await pull(storedAs === "text" ? reader.buffer : undefined).catch(unreadable);
+    meter.doneBytes += chunk?.length ?? 0;
+    hasEnded = !chunk;
+    return chunk;
+  };
   const encodingOf = (head: Uint8Array) => {
     const encoding = reader.encodingOf(head);
     storedAs ??= encoding;
@@ -90,8 +90,9 @@ export class ProgressMeter {
   /** Does not wait for a busy page to answer: a cancellation is thrown by a later tick. */
   tick(): void {
     if (this.#failure) throw this.#failure;
-    if (performance.now() - this.#reportedAt < REPORT_INTERVAL_MS) return;
-    this.#reportedAt = performance.now();
+    // Node would take milliseconds to load `performance`. The date can be set back.
+    if (Math.abs(Date.now() - this.#reportedAt) < REPORT_INTERVAL_MS) return;
+    this.#reportedAt = Date.now();
     this.host.progress(this.doneBytes)?.catch((error: unknown) => {
       this.#failure = toPerfoldError(error);
     });
@@ -101,7 +102,8 @@ export class ProgressMeter {
 async function readInput(reader: Reader, input: Input, meter: ProgressMeter): Promise<void> {
   const before = reader.counts;
   try {
-    for await (const text of await textOf(input, reader, meter)) {
+    const chunks = await textOf(input, reader, meter);
+    for (let text = await chunks(); text; text = await chunks()) {
       reader.feed(text);
       meter.tick();
     }

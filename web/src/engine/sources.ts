@@ -73,12 +73,13 @@ function isWebStream(source: unknown): source is ReadableStream<Uint8Array> {
 }
 
 async function open(source: Source, closed: AbortSignal): Promise<OpenInput> {
+  if (typeof source === "function") return { name: "", data: pullFill(source, closed) };
   if (source instanceof URL) return openUrl(source, closed);
   if (typeof source === "string" || source instanceof Uint8Array)
     return open(new Blob([source as BlobPart]), closed);
   if (source instanceof Blob)
     return { name: (source as File).name ?? "", data: source, sizeBytes: source.size };
-  if (typeof source === "function") return { name: "", data: pullFill(source, closed) };
+
   if (isWebStream(source)) return { name: "", data: pullStream(source, closed) };
   if (source?.[Symbol.asyncIterator]) return { name: "", data: pullIterable(source, closed) };
   throw new PerfoldError(

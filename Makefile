@@ -7,7 +7,8 @@ VERSION := $(shell sed -n 's/^.define PF_VERSION "\(.*\)"/\1/p' core/include/per
 
 CFLAGS ?= -O2 -g
 PF_CFLAGS := -std=c11 -Wall -Wextra -Wconversion -Wshadow -Wvla -Icore/include -MMD -MP
-CORE_CFLAGS := $(PF_CFLAGS) -Icore/src
+# A fused multiply-add rounds differently, and would move a box of an SVG on ARM.
+CORE_CFLAGS := $(PF_CFLAGS) -ffp-contract=off -Icore/src
 CORE_SOURCES := $(wildcard core/src/*/*.c)
 
 # $(call core_library,DIRECTORY,COMPILER AND FLAGS,ARCHIVER) gives one configuration of the core

@@ -32,20 +32,24 @@ $(eval $(call fuzz_programs,build/afl,fuzz,$$(AFL_CC),-fsanitize=fuzzer $$(FUZZ_
 # bytes as the build that has.
 REPLAY_ONLY := -O1 -DNO_DOCUMENT_PARSERS
 MSAN_CC = $(CLANG) $(REPLAY_ONLY) -gline-tables-only -fsanitize=memory
+# Optimising for size leaves out the shortcuts behind FAVOURS_SPEED, so this is their plain twin.
+SMALL_CC = $(CLANG) $(REPLAY_ONLY) -Oz
 AARCH64_CC = $(CLANG) $(REPLAY_ONLY) --target=aarch64-linux-gnu
 WASM32_CC = emcc $(REPLAY_ONLY) -msimd128
 WASM32_LINK := -O0 -sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sSINGLE_FILE -sWASM_BIGINT \
     -sASSERTIONS=0 -sWASM_ASYNC_COMPILATION=0
 $(eval $(call test_configuration,build/msan,$$(MSAN_CC),$$(AR)))
+$(eval $(call test_configuration,build/small,$$(SMALL_CC),$$(AR)))
 $(eval $(call test_configuration,build/aarch64,$$(AARCH64_CC),llvm-ar))
 $(eval $(call test_configuration,build/wasm32,$$(WASM32_CC),emar))
 $(eval $(call fuzz_programs,build/msan,replay,$$(MSAN_CC) -fuse-ld=lld,build/msan/fuzz/replay.o))
+$(eval $(call fuzz_programs,build/small,replay,$$(SMALL_CC) -fuse-ld=lld,build/small/fuzz/replay.o))
 $(eval $(call fuzz_programs,build/aarch64,replay,$$(AARCH64_CC) -fuse-ld=lld,build/aarch64/fuzz/replay.o -static))
 $(eval $(call fuzz_programs,build/wasm32,replay,$$(WASM32_CC),build/wasm32/fuzz/replay.o $$(WASM32_LINK)))
 
 FUZZERS = $(FUZZ_TARGETS:%=build/asan/fuzz_%) \
     $(if $(filter afl,$(FUZZ_ENGINES)),$(FUZZ_TARGETS:%=build/afl/fuzz_%))
-REPLAYERS = $(foreach build,asan msan aarch64 wasm32,$(FUZZ_TARGETS:%=build/$(build)/replay_%))
+REPLAYERS = $(foreach build,asan msan small aarch64 wasm32,$(FUZZ_TARGETS:%=build/$(build)/replay_%))
 
 TEST_TARGETS += test-replay test-fuzz
 .PHONY: fuzz fuzz-replay fuzz-save test-replay test-fuzz

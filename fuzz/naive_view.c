@@ -36,7 +36,7 @@ static void name_stack(named_stack *stack, const scene *shown, cell_key key) {
     stack_frames raw = model_stack(m, key.stack);
     for (uint32_t i = raw.depth; i-- > 0;) {
         frame_namer namer = pfi_frame_namer(m, raw.frames[i], &shown->naming, java);
-        buffer = allocate(pfi_frame_name_capacity(m, raw.frames[i]), 1);
+        buffer = allocate(pfi_frame_name_capacity(&namer), 1);
         for (pf_name name; pfi_next_frame_name(&namer, buffer, &name);)
             push(stack, shown->names, name.text, name.kinds & PF_KIND_ROOT);
         free(buffer);

@@ -20,7 +20,7 @@ replay_in() {
 
 replay() {
     local target=$1 build digests
-    for build in asan msan aarch64 wasm32; do
+    for build in asan msan small aarch64 wasm32; do
         digests=$work/logs/$build-$target
         if ! replay_in $build "$target" >"$digests"; then
             echo "replay: build/$build/replay_$target failed on $(tail -n 1 "$digests")"
@@ -33,7 +33,7 @@ replay() {
         fi
     done
     [ -s "$digests" ] || { echo "replay: $target has no inputs" && return 1; }
-    printf 'replay: %-9s %d inputs, the same in 4 builds\n' "$target" "$(wc -l <"$digests")"
+    printf 'replay: %-9s %d inputs, the same in 5 builds\n' "$target" "$(wc -l <"$digests")"
 }
 
 mkdir -p "$work/logs"

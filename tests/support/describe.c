@@ -83,15 +83,16 @@ static void describe_mapping(heap_text *out, pf_mapping mapped) {
     put_id(out, " vm ", mapped.vm);
 }
 
-static void describe_frame(heap_text *out, const model *m, const raw_frame *frame) {
-    put_number(out, " | flags ", frame->flags);
-    put_text(out, " '", model_string(m, frame->symbol));
-    put_text(out, " dso '", model_string(m, frame->dso));
-    put_text(out, " srcline '", model_string(m, frame->srcline));
-    if (frame->address) put_number(out, " address ", frame->address);
-    if (frame->offset) put_number(out, " offset ", frame->offset);
-    put_id(out, " pid ", frame->pid);
-    put_id(out, " vm ", frame->vm);
+static void describe_frame(heap_text *out, const model *m, uint32_t index) {
+    raw_frame frame = model_frame(m, index);
+    put_number(out, " | flags ", frame.flags);
+    put_text(out, " '", model_string(m, frame.symbol));
+    put_text(out, " dso '", model_string(m, frame.dso));
+    put_text(out, " srcline '", model_string(m, frame.srcline));
+    if (frame.address) put_number(out, " address ", frame.address);
+    if (frame.offset) put_number(out, " offset ", frame.offset);
+    put_id(out, " pid ", frame.pid);
+    put_id(out, " vm ", frame.vm);
 }
 
 static void describe_task(heap_text *out, const model *m, const task *running) {
@@ -118,8 +119,7 @@ static heap_text describe_key(const model *m, cell_key key) {
     describe_task(&out, m, model_task(m, key.task));
     if (key.lock != PF_NONE) describe_lock(&out, m, model_lock(m, key.lock));
     stack_frames stack = model_stack(m, key.stack);
-    for (uint32_t i = 0; i < stack.depth; i++)
-        describe_frame(&out, m, model_frame(m, stack.frames[i]));
+    for (uint32_t i = 0; i < stack.depth; i++) describe_frame(&out, m, stack.frames[i]);
     return out;
 }
 

@@ -66,10 +66,34 @@ TEST(one_changed_byte_in_a_known_record_is_noticed) {
         "\n");
 }
 
+TEST(lines_that_never_repeat_are_read_alike) {
+    static const char *const oddities[] = {
+        "",
+        "\t            1c00 main+0x10 (/opt/app)\r\n",
+        "  main.c:7\n",
+        "\t1c00 main (/opt/app)\n",
+        "\t       700000002 (cookie) ([unknown])\n",
+        "\t            1c00 maWarning:\nCheck IO/CPU overload!\n\nin+0x10 (/opt/app)\n"};
+    heap_text text = {0};
+    for (unsigned sample = 0; sample < 300; sample++) {
+        text_printf(&text, HEADER("812.000100", "      1000 cycles: "));
+        for (unsigned depth = 0; depth < 20 + sample % 20; depth++) {
+            text_printf(&text, "\t%16x f%u+0x1 (/lib/%u.so)\n", sample * 64 + depth, sample + depth,
+                        depth % 3);
+            if (depth == sample % 20)
+                text_printf(&text, "%s", oddities[sample % COUNT_OF(oddities)]);
+        }
+        text_printf(&text, "\n");
+    }
+    check_every_kernel(text_slice(&text));
+    text_free(&text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_callers_take_any_leaf),
         cmocka_unit_test(one_changed_byte_in_a_known_record_is_noticed),
+        cmocka_unit_test(lines_that_never_repeat_are_read_alike),
     };
     return cmocka_run_group_tests_name("known text", tests, NULL, end_reading);
 }

@@ -1,4 +1,7 @@
+#include "support/choices.h"
 #include "unit/scene.h"
+
+#include <stdlib.h>
 
 #define HEAD "app 7/7 [000] 1.000000: 10 cycles: |"
 #define JIT "@/tmp/perf-7.map"
@@ -29,6 +32,35 @@ TEST(long_names_are_ordered_by_their_first_difference) {
                "std::vector<int>::pop_back 1");
     assert_string_equal(all_names(), "[unknown]|std::vector<char>::at|std::vector<int>::pop|"
                                      "std::vector<int>::pop_back|std::vector<int>::push_back|");
+}
+
+static int compare_texts(const void *one, const void *other) {
+    return strcmp(one, other);
+}
+
+/* Few letters and any length up to 23 give many repeats, prefixes and long shared starts. */
+TEST(thousands_of_names_are_ordered_as_by_qsort) {
+    enum {
+        NAMES = 6000,
+        NAME_BYTES = 24
+    };
+    static char texts[NAMES][NAME_BYTES] = {"[unknown]"};
+    choices source = choices_from_seed(1);
+    heap_text profile = {0}, expected = {0};
+    for (size_t i = 1; i < NAMES; i++) {
+        size_t length = 1 + choose(&source, NAME_BYTES - 1);
+        for (size_t at = 0; at < length; at++)
+            texts[i][at] = "m!Mn\xe9"[one_in(&source, 4) ? choose(&source, 5) : 0];
+        /* The argument list makes a frame of its own even for a name that repeats. */
+        text_printf(&profile, "  1.000000: 1 cycles: \n\t1a2b %s(%zu)+0x1 (/app)\n\n", texts[i], i);
+    }
+    qsort(texts, NAMES, NAME_BYTES, compare_texts);
+    for (size_t i = 0; i < NAMES; i++)
+        if (i == 0 || strcmp(texts[i], texts[i - 1]) != 0) text_printf(&expected, "%s|", texts[i]);
+    scene_open(profile.ptr);
+    assert_string_equal(all_names(), expected.ptr);
+    text_free(&profile);
+    text_free(&expected);
 }
 
 TEST(a_name_has_all_its_kinds_and_its_first_dso) {
@@ -108,6 +140,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCENE_TEST(names_are_distinct_and_in_bytewise_order),
         SCENE_TEST(long_names_are_ordered_by_their_first_difference),
+        SCENE_TEST(thousands_of_names_are_ordered_as_by_qsort),
         SCENE_TEST(a_name_has_all_its_kinds_and_its_first_dso),
         SCENE_TEST(a_node_has_the_kinds_of_all_its_shown_frames),
         SCENE_TEST(a_frame_is_named_for_the_comm_of_each_sample),

@@ -3,25 +3,13 @@
 #ifndef PERFOLD_BASE_HASH_H
 #define PERFOLD_BASE_HASH_H
 
-#include "base/slice.h"
+#include "base/words.h"
 
 typedef struct {
     uint64_t first, second; /* odd */
 } hash_key;
 
 #define GOLDEN_RATIO 0x9e3779b97f4a7c15u
-
-static inline uint64_t load_word(const uint8_t *bytes) {
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
-
-/* The first byte is the lowest on any processor. */
-static inline uint64_t load_little_endian(const uint8_t *bytes) {
-    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(load_word(bytes))
-                                                  : load_word(bytes);
-}
 
 static inline hash_key hash_key_from_seed(uint64_t seed) {
     uint64_t first = (seed + 0x243f6a8885a308d3u) * GOLDEN_RATIO;

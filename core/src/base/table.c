@@ -25,10 +25,6 @@ bool pfi_list_reserve(item_list *list, uint32_t extra) {
     return true;
 }
 
-void *pfi_list_push(item_list *list) {
-    return pfi_list_reserve(list, 1) ? list_at(list, list->count++) : NULL;
-}
-
 item_table pfi_table_of(pf_workspace *workspace, hash_key key, size_t item_size, size_t key_size) {
     return (item_table){
         .items = list_of(workspace, item_size), .key_size = (uint32_t)key_size, .key = key};
@@ -40,10 +36,7 @@ static inline void place(table_slot *slots, uint32_t slot_count, table_slot slot
     slots[at] = slot;
 }
 
-/* Makes room for one more item, with enough slots free to keep probes short. */
-static bool reserve_item(item_table *table) {
-    if (!pfi_list_reserve(&table->items, 1)) return false;
-    if (table->slots_used < table->slot_count / 8 * 5) return true;
+static bool double_slots(item_table *table) {
     uint32_t slot_count = table->slot_count ? 2 * table->slot_count : 16;
     table_slot *slots = TAKE_ZEROED(table->items.workspace, table_slot, slot_count);
     if (!slots) return false;
@@ -54,7 +47,13 @@ static bool reserve_item(item_table *table) {
     return true;
 }
 
-static uint32_t add_reserved_item(item_table *table, uint32_t hash) {
+/* Makes room for one more item, with enough slots free to keep probes short. */
+static inline bool reserve_item(item_table *table) {
+    return list_has_room(&table->items) &&
+           (table->slots_used < table->slot_count / 8 * 5 || double_slots(table));
+}
+
+static inline uint32_t add_reserved_item(item_table *table, uint32_t hash) {
     table->slots_used++;
     place(table->slots, table->slot_count, (table_slot){hash, ++table->items.count});
     return table_count(table) - 1;
@@ -108,7 +107,7 @@ uint32_t pfi_table_intern_in_group(item_table *table, const void *key, uint32_t 
         bool is_first = has_key(table_at(table, *first - 1), (pf_slice){key, table->key_size});
         return is_first ? *first - 1 : pfi_table_intern(table, key);
     }
-    void *item = pfi_list_push(&table->items);
+    void *item = list_push(&table->items);
     if (!item) return PF_NONE;
     memcpy(memset(item, 0, table->items.item_size), key, table->key_size);
     *first = table_count(table);
@@ -140,7 +139,7 @@ void pfi_table_clear(item_table *table) {
 }
 
 blob_table pfi_blobs_of(pf_workspace *workspace, hash_key key) {
-    return (blob_table){pfi_table_of(workspace, key, sizeof(blob), 0)};
+    return (blob_table){.table = pfi_table_of(workspace, key, sizeof(blob), 0)};
 }
 
 uint32_t pfi_blobs_find(const blob_table *blobs, pf_slice bytes) {
@@ -149,15 +148,33 @@ uint32_t pfi_blobs_find(const blob_table *blobs, pf_slice bytes) {
     return slot ? slot->number - 1 : PF_NONE;
 }
 
-uint32_t pfi_blobs_intern(blob_table *blobs, pf_slice bytes) {
+static inline uint8_t *reserve_blob(blob_table *blobs, size_t length) {
     item_table *table = &blobs->table;
-    uint32_t hash = hash_bytes(table->key, bytes);
-    const table_slot *slot = find_slot(table, hash, bytes, has_bytes);
+    table_slot *slots = table->slots;
+    size_t slot_bytes = table->slot_count * sizeof *slots, padded = (length + 7) / 8 * 8;
+    if (!reserve_item(table)) return NULL;
+    if (table->slots != slots) {
+        blobs->spare = (uint8_t *)slots;
+        blobs->spare_bytes = slot_bytes;
+    }
+    if (!FAVOURS_SPEED || padded >= blobs->spare_bytes)
+        return TAKE(table->items.workspace, uint8_t, length);
+    blobs->spare += padded;
+    blobs->spare_bytes -= padded;
+    return blobs->spare - padded;
+}
+
+uint32_t pfi_blobs_intern_expected(blob_table *blobs, pf_slice bytes, uint32_t hash) {
+    const table_slot *slot = find_slot(&blobs->table, hash, bytes, has_bytes);
     if (slot) return slot->number - 1;
-    uint8_t *copy = reserve_item(table) ? TAKE(table->items.workspace, uint8_t, bytes.len) : NULL;
+    uint8_t *copy = reserve_blob(blobs, bytes.len);
     if (!copy) return PF_NONE;
     if (bytes.len > 0) memcpy(copy, bytes.ptr, bytes.len);
-    uint32_t index = add_reserved_item(table, hash);
+    uint32_t index = add_reserved_item(&blobs->table, hash);
     *blobs_at(blobs, index) = (blob){.ptr = copy, .len = (uint32_t)bytes.len};
     return index;
+}
+
+uint32_t pfi_blobs_intern(blob_table *blobs, pf_slice bytes) {
+    return pfi_blobs_intern_expected(blobs, bytes, hash_bytes(blobs->table.key, bytes));
 }

@@ -6,6 +6,7 @@
 #define PERFOLD_BASE_TABLE_H
 
 #include "base/hash.h"
+#include "base/hints.h"
 #include "base/workspace.h"
 
 #define LIST_PAGE_ITEMS 64u
@@ -28,8 +29,14 @@ static inline void *list_at(const item_list *list, uint32_t index) {
 
 /* Makes the next `extra` pushes certain to succeed. */
 bool pfi_list_reserve(item_list *list, uint32_t extra);
+static inline bool list_has_room(item_list *list) {
+    return list->count < list->page_count * LIST_PAGE_ITEMS || pfi_list_reserve(list, 1);
+}
+
 /* The new item is not cleared. */
-void *pfi_list_push(item_list *list);
+static inline void *list_push(item_list *list) {
+    return list_has_room(list) ? list_at(list, list->count++) : NULL;
+}
 
 typedef struct {
     uint32_t hash, number; /* the item's index plus one; 0 marks a free slot */
@@ -72,11 +79,23 @@ typedef struct {
 
 typedef struct {
     item_table table;
+    uint8_t *spare; /* slots that the table has outgrown, which now hold copies */
+    size_t spare_bytes;
 } blob_table;
 
 blob_table pfi_blobs_of(pf_workspace *workspace, hash_key key);
 uint32_t pfi_blobs_find(const blob_table *blobs, pf_slice bytes);
 uint32_t pfi_blobs_intern(blob_table *blobs, pf_slice bytes);
+
+/* Begins to fetch what interning these bytes will need, and returns their hash. */
+static inline uint32_t blobs_expect(const blob_table *blobs, pf_slice bytes) {
+    const item_table *table = &blobs->table;
+    uint32_t hash = hash_bytes(table->key, bytes);
+    if (table->slots) prefetch(&table->slots[hash & (table->slot_count - 1)]);
+    return hash;
+}
+
+uint32_t pfi_blobs_intern_expected(blob_table *blobs, pf_slice bytes, uint32_t hash);
 
 static inline blob *blobs_at(const blob_table *blobs, uint32_t index) {
     return table_at(&blobs->table, index);

@@ -43,6 +43,9 @@ static void write_names(folded_writer *writer, uint32_t index) {
     uint8_t *line = writer->line;
     size_t *starts = writer->name_starts, length = starts[at];
     if (at > 0) line[length - 1] = ';';
+    /* With many names, each is far away in memory, so ask for all of them first. */
+    for (uint32_t i = at; i < stack.depth; i++)
+        prefetch(entries[labels[stack.labels[i]].name].text.ptr);
     for (; at < stack.depth; at++) {
         pf_slice name = entries[labels[stack.labels[at]].name].text;
         memcpy(line + length, name.ptr, name.len);

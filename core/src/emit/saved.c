@@ -56,10 +56,14 @@ static void put_entry(output *out, const model *m, model_part part, uint32_t ind
     if (part == PART_STRINGS) put_quoted(out, model_string(m, index));
     if (part == PART_STACKS) put_stack(out, m, index);
     cell counted;
+    raw_frame frame;
     const void *entry = list_at(pfi_model_part(m, part), index);
     if (part == PART_CELLS) {
         counted = exported_cell(m, index);
         entry = &counted;
+    } else if (part == PART_FRAMES) {
+        frame = model_frame(m, index);
+        entry = &frame;
     }
     for (size_t i = 0; i < layout->field_count; i++)
         put_number(out, field_value(entry, layout->fields[i]));

@@ -22,13 +22,13 @@ static void put_head(const export_writer *writer, output *out) {
 }
 
 static void put_frame(const export_writer *writer, output *out) {
-    const name_entry *entry = &writer->view->names->entries[writer->name];
+    pf_name name = pf_names_get(writer->view->names, writer->name);
     if (writer->number_of_name[writer->name] > 1) PUT(out, ",");
     PUT(out, "\n{");
-    put_name_member(out, entry->text);
-    if (entry->dso.len > 0) {
+    put_name_member(out, name.text);
+    if (name.dso.len > 0) {
         PUT(out, ",\"file\":\"");
-        pfi_put_text(out, entry->dso, TEXT_JSON);
+        pfi_put_text(out, name.dso, TEXT_JSON);
         PUT(out, "\"");
     }
     PUT(out, "}");

@@ -1,11 +1,13 @@
 #include "parse/frame.h"
 
+#include "base/hints.h"
+#include "base/words.h"
 #include "parse/other_lines.h"
 
 #define TRACE_INDENT_COLUMNS 39u
 
 /* Removes a final "+0x1a2b". */
-static bool take_offset(pf_slice *text, uint64_t *offset) {
+static inline bool take_offset(pf_slice *text, uint64_t *offset) {
     size_t start = text->len - slice_span_back(*text, is_hex);
     pf_slice digits = slice_from(*text, start), before = slice_first(*text, start);
     if (!slice_take_suffix(&before, SLICE("+0x")) || !pfi_take_hex(&digits, offset)) return false;
@@ -23,9 +25,9 @@ static bool opens_column(pf_slice text, size_t at) {
 }
 
 static bool starts_like_dso(pf_slice text) {
-    static const pf_slice starts[] = {SLICE_INIT("/"), SLICE_INIT("["), SLICE_INIT("bpf_"),
-                                      SLICE_INIT("inlined)"), SLICE_INIT(")")};
-    return pfi_slice_starts_with_any(text, starts, COUNT_OF(starts));
+    return slice_starts_with(text, SLICE("/")) || slice_starts_with(text, SLICE("[")) ||
+           slice_starts_with(text, SLICE("bpf_")) || slice_starts_with(text, SLICE("inlined)")) ||
+           slice_starts_with(text, SLICE(")"));
 }
 
 static bool is_path_byte(uint8_t byte) {
@@ -40,6 +42,10 @@ static bool is_relative_path(pf_slice text) {
 static size_t balancing_parenthesis(pf_slice text) {
     size_t depth = 0;
     for (size_t at = text.len; at-- > 0;) {
+        /* Most of a path has neither parenthesis, and the two differ in their lowest bit. */
+        while (FAVOURS_SPEED && at >= 8 &&
+               !word_has_byte(load_word(text.ptr + at - 7) | EACH_BYTE, ')'))
+            at -= 8;
         depth += text.ptr[at] == ')';
         if (text.ptr[at] == '(' && --depth == 0) return at;
     }
@@ -111,10 +117,12 @@ static bool ends_with_number(pf_slice text) {
 
 frame_fit pfi_parse_frame(pf_slice line, parsed_frame *frame) {
     *frame = (parsed_frame){0};
-    pf_slice text = slice_trim_start(line);
+    pf_slice text = line;
+    bool tab_led = slice_take(&text, SLICE("\t"));
+    text = slice_from(text, slice_span(text, is_space));
+    tab_led &= !slice_starts_with(text, SLICE("\t"));
+    text = slice_trim_start(text);
     size_t indent = line.len - text.len;
-    bool tab_led = slice_starts_with(line, SLICE("\t")) &&
-                   slice_span(slice_from(line, 1), is_space) == indent - 1;
     if (tab_led && indent == ADDRESS_COLUMNS + 2 && text.len > 0) {
         *frame = (parsed_frame){
             .symbol = slice_trim_end(text), .has_symbol = true, .has_dso = true, .inlined = true};

@@ -60,7 +60,7 @@ static HOT_INLINE pf_status count_in_cell(model *m, cell_key key, uint32_t cell_
         return PF_ERR_WEIGHT_OVERFLOW;
     if (m->keep & PF_KEEP_ROWS) {
         if (amount.samples > UINT32_MAX) return PF_ERR_WEIGHT_OVERFLOW;
-        row *added = pfi_list_push(&m->rows);
+        row *added = list_push(&m->rows);
         if (!added) return PF_NEED_MEMORY;
         *added = (row){amount.time_ns, amount.weight, cell_index, (uint32_t)amount.samples};
     }

@@ -36,7 +36,7 @@ static bool translate_string(const importer *import, uint32_t *index) {
 }
 
 static pf_status remember(importer *import, model_part part, uint32_t ours) {
-    uint32_t *slot = ours == PF_NONE ? NULL : pfi_list_push(&import->indexes[part]);
+    uint32_t *slot = ours == PF_NONE ? NULL : list_push(&import->indexes[part]);
     if (slot) *slot = ours;
     return status_of_memory(slot != NULL);
 }
@@ -49,7 +49,7 @@ pf_status pfi_import_frame(importer *import, raw_frame frame) {
     if (!translate_string(import, &frame.symbol) || !translate_string(import, &frame.dso) ||
         !translate_string(import, &frame.srcline) || frame.flags > ALL_FRAME_FLAGS)
         return PF_ERR_SAVED_CORRUPT;
-    return remember(import, PART_FRAMES, store_raw_frame(import->to, &frame));
+    return remember(import, PART_FRAMES, pfi_store_raw_frame(import->to, frame));
 }
 
 pf_status pfi_import_translated_stack(importer *import, stack_frames stack) {

@@ -50,22 +50,22 @@ uint32_t pf_profile_frame_count(const pf_profile *profile) {
 
 pf_frame pf_profile_frame(const pf_profile *profile, uint32_t index) {
     const model *m = pfi_profile_model(profile);
-    const raw_frame *raw = model_frame(m, index);
+    raw_frame raw = model_frame(m, index);
     return (pf_frame){
-        .symbol = model_string(m, raw->symbol),
-        .dso = model_string(m, raw->dso),
-        .srcline = model_string(m, raw->srcline),
-        .address = raw->address,
-        .symbol_offset = raw->offset,
-        .pid = raw->pid,
-        .vm = raw->vm,
-        .has_address = raw->flags & FRAME_HAS_ADDRESS,
-        .has_symbol_offset = raw->flags & FRAME_HAS_OFFSET,
-        .inlined = raw->flags & FRAME_INLINED,
-        .kernel = raw->flags & FRAME_KERNEL,
-        .jit = raw->flags & FRAME_JIT,
-        .guest = raw->flags & FRAME_GUEST,
-        .flat = raw->flags & FRAME_FLAT,
+        .symbol = model_string(m, raw.symbol),
+        .dso = model_string(m, raw.dso),
+        .srcline = model_string(m, raw.srcline),
+        .address = raw.address,
+        .symbol_offset = raw.offset,
+        .pid = raw.pid,
+        .vm = raw.vm,
+        .has_address = raw.flags & FRAME_HAS_ADDRESS,
+        .has_symbol_offset = raw.flags & FRAME_HAS_OFFSET,
+        .inlined = raw.flags & FRAME_INLINED,
+        .kernel = raw.flags & FRAME_KERNEL,
+        .jit = raw.flags & FRAME_JIT,
+        .guest = raw.flags & FRAME_GUEST,
+        .flat = raw.flags & FRAME_FLAT,
     };
 }
 

@@ -34,6 +34,12 @@ typedef struct {
     int32_t pid, vm; /* PF_NO_ID without PF_KEEP_LOCATIONS */
 } raw_frame;
 
+/* Frames mostly differ in their symbols alone, so they share the rest: a raw_frame with no symbol.
+ */
+typedef struct {
+    uint32_t symbol, setting;
+} stored_frame;
+
 /* Who was running, and where. */
 typedef struct {
     uint32_t comm; /* a string */
@@ -143,13 +149,13 @@ typedef struct {
     uint32_t keep;
     blob_table strings; /* `extra` leads to the first frame with that symbol */
     blob_table stacks;  /* arrays of frame indexes, leaf first; `extra` counts the unknown ones */
-    item_table frames, tasks, events, locks, cells, mappings;
+    item_table frames, frame_settings, tasks, events, locks, cells, mappings;
     item_list rows;   /* in the order in which they were completed, which is not quite by time */
     pf_ledger ledger; /* but for the fields that pf_profile_ledger derives */
     evidence evidence;
     frame_counts frame_counts;
     note_list notes;
-    uint32_t recent_dso, recent_dso_flags;
+    uint32_t recent_dso, recent_dso_flags, recent_setting;
 } model;
 
 const model *pfi_profile_model(const pf_profile *profile);
@@ -169,8 +175,11 @@ static inline stack_frames model_stack(const model *m, uint32_t index) {
                           stack->len / (uint32_t)sizeof(uint32_t)};
 }
 
-static inline raw_frame *model_frame(const model *m, uint32_t index) {
-    return table_at(&m->frames, index);
+static inline raw_frame model_frame(const model *m, uint32_t index) {
+    const stored_frame *stored = table_at(&m->frames, index);
+    raw_frame frame = *(const raw_frame *)table_at(&m->frame_settings, stored->setting);
+    frame.symbol = stored->symbol;
+    return frame;
 }
 static inline task *model_task(const model *m, uint32_t index) {
     return table_at(&m->tasks, index);

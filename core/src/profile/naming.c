@@ -49,18 +49,18 @@ bool pfi_is_java_comm(pf_slice comm) {
 }
 
 frame_namer pfi_frame_namer(const model *m, uint32_t frame, const pf_naming *naming, bool java) {
-    const raw_frame *raw = model_frame(m, frame);
+    raw_frame raw = model_frame(m, frame);
     return (frame_namer){.model = m,
                          .frame = raw,
                          .naming = naming,
-                         .rest = model_string(m, raw->symbol),
+                         .rest = model_string(m, raw.symbol),
                          .java = java};
 }
 
-size_t pfi_frame_name_capacity(const model *m, uint32_t frame) {
-    const raw_frame *raw = model_frame(m, frame);
-    return model_string(m, raw->symbol).len + model_string(m, raw->dso).len +
-           model_string(m, raw->srcline).len + DECORATION_BYTES;
+size_t pfi_frame_name_capacity(const frame_namer *namer) {
+    const model *m = namer->model;
+    return namer->rest.len + model_string(m, namer->frame.dso).len +
+           model_string(m, namer->frame.srcline).len + DECORATION_BYTES;
 }
 
 static uint32_t kinds_of_marks(pf_slice name) {
@@ -78,7 +78,7 @@ static uint32_t kinds_of_flags(uint32_t flags) {
 }
 
 static void name_unknown(const frame_namer *namer, pf_slice dso, name_text *name) {
-    const raw_frame *frame = namer->frame;
+    const raw_frame *frame = &namer->frame;
     if (!(frame->flags & FRAME_HAS_SYMBOL)) {
         append_hex(name, frame->address);
         return;
@@ -96,8 +96,7 @@ static void name_unknown(const frame_namer *namer, pf_slice dso, name_text *name
 /* A JIT's map names a method and those inlined into it as "outer->inner". */
 static pf_slice take_symbol(frame_namer *namer) {
     pf_slice symbol = namer->rest;
-    size_t arrow =
-        namer->frame->flags & FRAME_JIT ? pfi_slice_find(symbol, SLICE("->")) : NOT_FOUND;
+    size_t arrow = namer->frame.flags & FRAME_JIT ? pfi_slice_find(symbol, SLICE("->")) : NOT_FOUND;
     if (arrow == NOT_FOUND || arrow == 0 || arrow + 2 == symbol.len) return symbol;
     namer->rest = slice_from(symbol, arrow + 2);
     namer->done = false;
@@ -114,17 +113,26 @@ static void name_symbol(frame_namer *namer, name_text *name) {
 }
 
 static void append_srcline_and_mark(const frame_namer *namer, name_text *name) {
-    pf_slice srcline = model_string(namer->model, namer->frame->srcline);
+    pf_slice srcline = model_string(namer->model, namer->frame.srcline);
     if (namer->naming->srcline && namer->done && srcline.len > 0) {
         append(name, SLICE(":"));
         append(name, srcline);
     }
     if (namer->started)
         append(name, SLICE("_[i]"));
-    else if (namer->naming->mark_kernel && (namer->frame->flags & FRAME_KERNEL))
+    else if (namer->naming->mark_kernel && (namer->frame.flags & FRAME_KERNEL))
         append(name, SLICE("_[k]"));
-    else if (namer->naming->mark_jit && (namer->frame->flags & FRAME_JIT))
+    else if (namer->naming->mark_jit && (namer->frame.flags & FRAME_JIT))
         append(name, SLICE("_[j]"));
+}
+
+/* Most names are their symbol, and then need not be written. */
+static inline bool is_named_as_printed(const frame_namer *namer) {
+    const raw_frame *frame = &namer->frame;
+    return FAVOURS_SPEED && !namer->java && frame->srcline == EMPTY_STRING &&
+           !(frame->flags & FRAME_JIT) &&
+           !(namer->naming->mark_kernel && (frame->flags & FRAME_KERNEL)) &&
+           pfi_is_tidy(namer->rest);
 }
 
 bool pfi_next_frame_name(frame_namer *namer, uint8_t *buffer, pf_name *name) {
@@ -132,11 +140,14 @@ bool pfi_next_frame_name(frame_namer *namer, uint8_t *buffer, pf_name *name) {
     namer->done = true;
     name_text text = {0};
     text.bytes = buffer;
-    name->dso = model_string(namer->model, namer->frame->dso);
-    name->kinds = kinds_of_flags(namer->frame->flags) | (namer->started ? PF_KIND_INLINED : 0u);
-    if (namer->frame->flags & FRAME_VERBATIM) {
+    name->dso = model_string(namer->model, namer->frame.dso);
+    name->kinds = kinds_of_flags(namer->frame.flags) | (namer->started ? PF_KIND_INLINED : 0u);
+    bool is_verbatim = namer->frame.flags & FRAME_VERBATIM;
+    if (is_verbatim) name->kinds |= kinds_of_marks(namer->rest);
+    name->text = namer->rest;
+    if (is_named_as_printed(namer)) return true;
+    if (is_verbatim) {
         append(&text, namer->rest);
-        name->kinds |= kinds_of_marks(namer->rest);
     } else {
         if (namer->rest.len == 0) {
             name_unknown(namer, name->dso, &text);

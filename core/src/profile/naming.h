@@ -7,7 +7,7 @@
 /* Gives the names of one raw frame, outermost first. Only a JIT frame can have several. */
 typedef struct {
     const model *model;
-    const raw_frame *frame;
+    raw_frame frame;
     const pf_naming *naming;
     pf_slice rest; /* of the symbol */
     bool java, started, done;
@@ -16,8 +16,8 @@ typedef struct {
 /* `java` is pfi_is_java_comm of the sample's comm. */
 frame_namer pfi_frame_namer(const model *m, uint32_t frame, const pf_naming *naming, bool java);
 /* The size of a buffer that holds any name of this frame. */
-size_t pfi_frame_name_capacity(const model *m, uint32_t frame);
-/* Writes the next name into `buffer` and describes it, or returns false after the last. */
+size_t pfi_frame_name_capacity(const frame_namer *namer);
+/* Describes the next name, which may be in `buffer`, or returns false after the last. */
 bool pfi_next_frame_name(frame_namer *namer, uint8_t *buffer, pf_name *name);
 
 bool pfi_is_java_comm(pf_slice comm);

@@ -11,7 +11,8 @@ bool pfi_model_init(model *m, pf_workspace *workspace, uint32_t keep, hash_key k
         .keep = keep,
         .strings = pfi_blobs_of(workspace, key),
         .stacks = pfi_blobs_of(workspace, key),
-        .frames = TABLE_OF(raw_frame, sizeof(raw_frame)),
+        .frames = TABLE_OF(stored_frame, sizeof(stored_frame)),
+        .frame_settings = TABLE_OF(raw_frame, sizeof(raw_frame)),
         .tasks = TABLE_OF(task, sizeof(task)),
         .events = TABLE_OF(event, offsetof(event, family)),
         .locks = TABLE_OF(lock, sizeof(lock)),
@@ -21,7 +22,8 @@ bool pfi_model_init(model *m, pf_workspace *workspace, uint32_t keep, hash_key k
         .ledger = {.first_time_ns = PF_NO_TIME, .last_time_ns = PF_NO_TIME},
     };
     return pfi_blobs_intern(&m->strings, SLICE("")) == EMPTY_STRING &&
-           pfi_blobs_intern(&m->stacks, SLICE("")) == EMPTY_STACK;
+           pfi_blobs_intern(&m->stacks, SLICE("")) == EMPTY_STACK &&
+           pfi_table_intern(&m->frame_settings, &(raw_frame){0}) != PF_NONE;
 }
 
 uint32_t pfi_dso_flags(pf_slice dso) {
@@ -30,6 +32,31 @@ uint32_t pfi_dso_flags(pf_slice dso) {
                                      [DSO_GUEST_KERNEL] = FRAME_KERNEL | FRAME_GUEST,
                                      [DSO_JIT] = FRAME_JIT};
     return flags[pfi_classify_dso(dso)];
+}
+
+static inline bool has_setting(raw_frame frame, const raw_frame *setting) {
+    return ((frame.address ^ setting->address) | (frame.offset ^ setting->offset) |
+            (frame.dso ^ setting->dso) | (frame.srcline ^ setting->srcline) |
+            (frame.flags ^ setting->flags) | (uint32_t)(frame.pid ^ setting->pid) |
+            (uint32_t)(frame.vm ^ setting->vm)) == 0;
+}
+
+static HOT_INLINE uint32_t store_raw_frame(model *m, raw_frame frame) {
+    stored_frame stored = {frame.symbol, m->recent_setting};
+    if (!FAVOURS_SPEED || !has_setting(frame, table_at(&m->frame_settings, stored.setting))) {
+        raw_frame setting = frame;
+        setting.symbol = EMPTY_STRING;
+        stored.setting = pfi_table_intern(&m->frame_settings, &setting);
+        if (stored.setting == PF_NONE) return PF_NONE;
+        m->recent_setting = stored.setting;
+    }
+    /* Most symbols have one frame. */
+    return pfi_table_intern_in_group(&m->frames, &stored,
+                                     &blobs_at(&m->strings, stored.symbol)->extra);
+}
+
+uint32_t pfi_store_raw_frame(model *m, raw_frame frame) {
+    return store_raw_frame(m, frame);
 }
 
 /* Dropping the address makes every return address in a function one frame. */
@@ -48,8 +75,9 @@ static bool store_dso(model *m, pf_slice dso) {
     return true;
 }
 
-uint32_t pfi_store_frame(model *m, const parsed_frame *frame, uint32_t flags) {
-    uint32_t symbol = store_string(m, frame->symbol);
+uint32_t pfi_store_expected_frame(model *m, const parsed_frame *frame, uint32_t flags,
+                                  uint32_t symbol_hash) {
+    uint32_t symbol = pfi_blobs_intern_expected(&m->strings, frame->symbol, symbol_hash);
     if (symbol == PF_NONE || !store_dso(m, frame->dso)) return PF_NONE;
     raw_frame raw = {
         .address = keeps_address(m, frame) ? frame->address : 0,
@@ -63,7 +91,11 @@ uint32_t pfi_store_frame(model *m, const parsed_frame *frame, uint32_t flags) {
         .pid = PF_NO_ID,
         .vm = PF_NO_ID,
     };
-    return store_raw_frame(m, &raw);
+    return store_raw_frame(m, raw);
+}
+
+uint32_t pfi_store_frame(model *m, const parsed_frame *frame, uint32_t flags) {
+    return pfi_store_expected_frame(m, frame, flags, blobs_expect(&m->strings, frame->symbol));
 }
 
 uint32_t pfi_store_verbatim_frame(model *m, pf_slice name) {
@@ -71,11 +103,12 @@ uint32_t pfi_store_verbatim_frame(model *m, pf_slice name) {
                      .flags = FRAME_VERBATIM | FRAME_HAS_SYMBOL,
                      .pid = PF_NO_ID,
                      .vm = PF_NO_ID};
-    return raw.symbol == PF_NONE ? PF_NONE : store_raw_frame(m, &raw);
+    return raw.symbol == PF_NONE ? PF_NONE : pfi_store_raw_frame(m, raw);
 }
 
-static inline bool is_unknown(const raw_frame *frame) {
-    return frame->symbol == EMPTY_STRING && !(frame->flags & FRAME_VERBATIM);
+static inline bool is_unknown(const model *m, uint32_t frame) {
+    const stored_frame *stored = table_at(&m->frames, frame);
+    return stored->symbol == EMPTY_STRING && !(model_frame(m, frame).flags & FRAME_VERBATIM);
 }
 
 uint32_t pfi_store_stack(model *m, const uint32_t *frames, size_t depth) {
@@ -84,7 +117,7 @@ uint32_t pfi_store_stack(model *m, const uint32_t *frames, size_t depth) {
         pfi_blobs_intern(&m->stacks, (pf_slice){(const uint8_t *)frames, depth * sizeof *frames});
     if (index != known) return index;
     uint32_t unknown = 0;
-    for (size_t i = 0; i < depth; i++) unknown += is_unknown(model_frame(m, frames[i]));
+    for (size_t i = 0; i < depth; i++) unknown += is_unknown(m, frames[i]);
     blobs_at(&m->stacks, index)->extra = unknown;
     return index;
 }

@@ -29,16 +29,14 @@ static inline uint32_t store_string(model *m, pf_slice text) {
     return text.len == 0 ? EMPTY_STRING : pfi_blobs_intern(&m->strings, text);
 }
 
-/* Most symbols have one frame. */
-static inline uint32_t store_raw_frame(model *m, const raw_frame *frame) {
-    return pfi_table_intern_in_group(&m->frames, frame,
-                                     &blobs_at(&m->strings, frame->symbol)->extra);
-}
-
+uint32_t pfi_store_raw_frame(model *m, raw_frame frame);
 uint32_t pfi_store_stack(model *m, const uint32_t *frames, size_t depth);
 
 /* `flags` are added to those that follow from the frame. */
 uint32_t pfi_store_frame(model *m, const parsed_frame *frame, uint32_t flags);
+/* The same, given what blobs_expect returned for its symbol. */
+uint32_t pfi_store_expected_frame(model *m, const parsed_frame *frame, uint32_t flags,
+                                  uint32_t symbol_hash);
 uint32_t pfi_store_verbatim_frame(model *m, pf_slice name);
 uint32_t pfi_dso_flags(pf_slice dso);
 uint32_t pfi_store_task(model *m, const sample_origin *origin);

@@ -1,5 +1,7 @@
 #include "profile/tidy.h"
 
+#include "base/words.h"
+
 #define RUST_HASH_DIGITS 16u
 
 /* Removes an escape such as $LT$ or $u20$ from the start of `*text`. */
@@ -21,6 +23,18 @@ static bool take_rust_escape(pf_slice *text, uint8_t *byte) {
         return false;
     *byte = (uint8_t)code;
     *text = rest;
+    return true;
+}
+
+bool pfi_is_tidy(pf_slice symbol) {
+    if (symbol.len < 8 ||
+        (symbol.len > RUST_HASH_DIGITS && symbol.ptr[symbol.len - RUST_HASH_DIGITS - 1] == 'h'))
+        return false;
+    for (size_t at = 0; at < symbol.len; at += 8) {
+        uint64_t word = load_word(symbol.ptr + (at + 8 < symbol.len ? at : symbol.len - 8));
+        if (word_has_byte(word, '(') || word_has_byte(word, ';') || word_has_byte(word, '\n'))
+            return false;
+    }
     return true;
 }
 

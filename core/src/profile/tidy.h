@@ -8,4 +8,7 @@
 size_t pfi_tidy_rust(uint8_t *name, size_t length);
 size_t pfi_tidy_arguments(uint8_t *name, size_t length);
 
+/* True only if neither step would change it, and it holds no separator of folded text. */
+bool pfi_is_tidy(pf_slice symbol);
+
 #endif

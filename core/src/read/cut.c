@@ -23,7 +23,7 @@ static uint32_t previous_frame(const pf_profile *p) {
 static bool stops_short(const model *m, const parsed_frame *last, uint32_t earlier_frame) {
     if (last->has_dso) return false;
     if (has_unclosed_dso(last->symbol) && !last->has_offset) return true;
-    uint32_t expected = earlier_frame == PF_NONE ? 0 : model_frame(m, earlier_frame)->flags;
+    uint32_t expected = earlier_frame == PF_NONE ? 0 : model_frame(m, earlier_frame).flags;
     /* "(inlined)" is printed with or without the dso column, so it is no sign of one. */
     if (expected & FRAME_INLINED) expected &= ~(uint32_t)FRAME_HAS_DSO;
     return (expected & (FRAME_HAS_SYMBOL | FRAME_HAS_OFFSET | FRAME_HAS_DSO) & ~columns_of(last)) !=
@@ -33,15 +33,15 @@ static bool stops_short(const model *m, const parsed_frame *last, uint32_t earli
 static bool last_frame_stops_short(const pf_profile *p) {
     const model *m = &p->model;
     uint32_t depth = p->input.sample.depth;
-    const raw_frame *raw = model_frame(m, sample_frames(p)[depth - 1]);
-    parsed_frame last = {.symbol = model_string(m, raw->symbol),
-                         .has_symbol = raw->flags & FRAME_HAS_SYMBOL,
-                         .has_offset = raw->flags & FRAME_HAS_OFFSET,
-                         .has_dso = raw->flags & FRAME_HAS_DSO};
+    raw_frame raw = model_frame(m, sample_frames(p)[depth - 1]);
+    parsed_frame last = {.symbol = model_string(m, raw.symbol),
+                         .has_symbol = raw.flags & FRAME_HAS_SYMBOL,
+                         .has_offset = raw.flags & FRAME_HAS_OFFSET,
+                         .has_dso = raw.flags & FRAME_HAS_DSO};
     uint32_t earlier = previous_frame(p);
     for (uint32_t i = 0; i + 1 < depth; i++) {
         uint32_t frame = sample_frames(p)[i];
-        if (earlier == PF_NONE || !(model_frame(m, frame)->flags & FRAME_INLINED)) earlier = frame;
+        if (earlier == PF_NONE || !(model_frame(m, frame).flags & FRAME_INLINED)) earlier = frame;
     }
     return stops_short(m, &last, earlier);
 }

@@ -94,7 +94,7 @@ static bool is_folded_text(const folded_staging *staging) {
 static pf_status split_baseline(pf_profile *p, uint32_t *stack, scaled_weight *baseline) {
     model *m = &p->model;
     stack_frames staged = model_stack(m, *stack);
-    pf_slice leaf = model_string(m, model_frame(m, staged.frames[0])->symbol), number;
+    pf_slice leaf = model_string(m, model_frame(m, staged.frames[0]).symbol), number;
     pfi_take_weight_column(&leaf, &number);
     *baseline = pfi_scale_weight(number, p->options.factor);
     uint32_t frame = pfi_store_verbatim_frame(m, leaf);

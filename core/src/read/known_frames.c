@@ -2,6 +2,20 @@
  * it does not know to be parsed. */
 #include "read/known.h"
 
+static inline size_t take_frames(pf_profile *p, pf_slice *input, uint32_t *frames, size_t limit) {
+    text_cache *lines = &p->known.lines;
+    uint32_t dialect = p->input.sample.dialect;
+    if (!cache_rests(lines)) {
+        size_t count = p->kernel.take_known_lines(lines, dialect, input, frames, limit);
+        cache_count_hits(lines, count);
+        return count;
+    }
+    if (!FAVOURS_SPEED || dialect != DIALECT_FRAME) return 0;
+    size_t count = pfi_take_new_frames(p, input, frames, limit);
+    lines->pause -= count < lines->pause ? (uint32_t)count : lines->pause;
+    return count;
+}
+
 void pfi_read_known_frames(pf_profile *p, pf_slice *input) {
     open_sample *sample = &p->input.sample;
     /* Whether a flat sample is followed by a frame or by another sample takes a closer look. */
@@ -10,12 +24,9 @@ void pfi_read_known_frames(pf_profile *p, pf_slice *input) {
         return;
     size_t room = p->frames.capacity / sizeof(uint32_t);
     if (room > PF_MAX_STACK_FRAMES) room = PF_MAX_STACK_FRAMES;
-    if (room <= sample->depth || cache_rests(&p->known.lines)) return;
-    size_t count =
-        p->kernel.take_known_lines(&p->known.lines, sample->dialect, input,
-                                   sample_frames(p) + sample->depth, room - sample->depth);
+    if (room <= sample->depth) return;
+    size_t count = take_frames(p, input, sample_frames(p) + sample->depth, room - sample->depth);
     if (count == 0) return;
-    cache_count_hits(&p->known.lines, count);
     sample->depth += (uint32_t)count;
     sample->expects_srcline = sample->last_line_is_frame = true;
     p->input.state = IN_CHAIN;

@@ -44,7 +44,7 @@ static bool expects_doubtful_frame(const pf_profile *p, const parsed_frame *fram
         return frame->address >= SMALLEST_LIKELY_ADDRESS ||
                (frame->has_symbol && sample->rest == REST_BLANK);
     uint32_t previous = sample_frames(p)[sample->depth - 1];
-    return !(model_frame(&p->model, previous)->flags & (FRAME_HAS_DSO | FRAME_HAS_OFFSET));
+    return !(model_frame(&p->model, previous).flags & (FRAME_HAS_DSO | FRAME_HAS_OFFSET));
 }
 
 static bool is_reindented_frame(const pf_profile *p, const parsed_line *line, bool likely_header) {

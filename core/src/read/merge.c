@@ -5,7 +5,7 @@ static pf_status import_entry(importer *import, const model *from, model_part pa
                               uint32_t index) {
     switch (part) {
     case PART_STRINGS: return pfi_import_string(import, model_string(from, index));
-    case PART_FRAMES: return pfi_import_frame(import, *model_frame(from, index));
+    case PART_FRAMES: return pfi_import_frame(import, model_frame(from, index));
     case PART_STACKS: return pfi_import_stack(import, model_stack(from, index));
     case PART_TASKS: return pfi_import_task(import, *model_task(from, index));
     case PART_EVENTS: {
@@ -139,7 +139,7 @@ static uint32_t store_replacement(model *m, const pf_frame *frame, uint32_t repl
         .vm = frame->vm,
     };
     if (raw.symbol == PF_NONE || raw.dso == PF_NONE || raw.srcline == PF_NONE) return PF_NONE;
-    return store_raw_frame(m, &raw);
+    return pfi_store_raw_frame(m, raw);
 }
 
 static pf_status import_replaced_stack(pf_profile *p, const model *from, stack_frames stack,
@@ -152,7 +152,7 @@ static pf_status import_replaced_stack(pf_profile *p, const model *from, stack_f
             RETURN_UNLESS_OK(pfi_push_frame(p, imported_index(&p->import, PART_FRAMES, frame)));
         for (uint32_t j = 0; j < replacement->count; j++) {
             uint32_t stored = store_replacement(&p->model, &replacement->frames[j],
-                                                model_frame(from, frame)->flags);
+                                                model_frame(from, frame).flags);
             if (stored == PF_NONE) return PF_NEED_MEMORY;
             RETURN_UNLESS_OK(pfi_push_frame(p, stored));
         }

@@ -156,7 +156,7 @@ static pf_status read_line_of_input(pf_profile *p, pf_slice line, size_t readabl
 
 static pf_status read_known_text(pf_profile *p, pf_slice *input) {
     if (!reads_plainly(p)) return PF_OK;
-    if (!in_sample(p)) return pfi_read_known_records(p, input);
+    if (!in_sample(p)) return FAVOURS_SPEED ? pfi_read_known_records(p, input) : PF_OK;
     pfi_read_known_frames(p, input);
     return PF_OK;
 }

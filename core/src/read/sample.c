@@ -24,11 +24,11 @@ pf_status pfi_push_frame(pf_profile *p, uint32_t frame) {
 
 static uint32_t with_srcline(model *m, uint32_t frame, uint32_t srcline, bool inlined) {
     if (frame == PF_NONE || (srcline == EMPTY_STRING && !inlined)) return frame;
-    raw_frame changed = *model_frame(m, frame);
+    raw_frame changed = model_frame(m, frame);
     changed.srcline = srcline;
     /* "(inlined)" takes the dso's place, wherever it is printed. */
     if (inlined) changed.flags |= FRAME_INLINED | FRAME_HAS_DSO;
-    return store_raw_frame(m, &changed);
+    return pfi_store_raw_frame(m, changed);
 }
 
 pf_status pfi_add_srcline(pf_profile *p, const parsed_srcline *srcline) {
@@ -89,11 +89,11 @@ static pf_status locate_frames(pf_profile *p) {
     model *m = &p->model;
     const task *who = model_task(m, p->input.sample.task);
     for (uint32_t i = 0; i < p->input.sample.depth; i++) {
-        raw_frame located = *model_frame(m, sample_frames(p)[i]);
+        raw_frame located = model_frame(m, sample_frames(p)[i]);
         located.pid = who->pid != PF_NO_ID ? who->pid : who->tid;
         located.vm = who->vm;
         if (who->guest) located.flags |= FRAME_GUEST;
-        uint32_t index = store_raw_frame(m, &located);
+        uint32_t index = pfi_store_raw_frame(m, located);
         if (index == PF_NONE) return PF_NEED_MEMORY;
         sample_frames(p)[i] = index;
     }

@@ -28,7 +28,7 @@ static bool close_boxes(chart *c, uint32_t kept) {
         open_box open = c->open[depth];
         pf_amount covered = amount_minus(c->swept, open.start);
         if (covered.weight == 0 || (double)covered.weight < c->min_weight) break;
-        pf_box *box = pfi_list_push(&c->closed);
+        pf_box *box = list_push(&c->closed);
         if (!box) return false;
         span node = pfi_node_on_path(c->view, c->open_path, depth);
         *box =

@@ -43,7 +43,7 @@ static inline double span_width(const flame *f, span paths) {
 }
 
 static bool place(flame *f, span node, double left) {
-    placed_node *added = pfi_list_push(&f->placed);
+    placed_node *added = list_push(&f->placed);
     if (added) *added = (placed_node){node, left};
     return added != NULL;
 }

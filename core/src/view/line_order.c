@@ -15,6 +15,8 @@ sibling_visit pfi_next_sibling(sibling_walk *walk, span *child) {
         return VISIT_CALLEES;
     }
     if (span_is_empty(walk->unvisited)) return VISIT_NONE;
+
+    prefetch_path(walk->view, walk->unvisited.first);
     *child = pfi_take_child(walk->view, &walk->unvisited);
     if (walk->view->paths[child->end - 1].depth > child->depth)
         walk->held[walk->held_count++] = *child;

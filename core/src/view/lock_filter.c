@@ -28,9 +28,9 @@ static pf_slice caller_symbol(const model *m, cell_key key) {
         return model_string(m, model_lock(m, key.lock)->caller);
     stack_frames stack = model_stack(m, key.stack);
     for (uint32_t i = 0; i < stack.depth; i++) {
-        const raw_frame *frame = model_frame(m, stack.frames[i]);
-        pf_slice symbol = model_string(m, frame->symbol);
-        if (!(frame->flags & FRAME_INLINED) && !is_lock_internal(symbol)) return symbol;
+        raw_frame frame = model_frame(m, stack.frames[i]);
+        pf_slice symbol = model_string(m, frame.symbol);
+        if (!(frame.flags & FRAME_INLINED) && !is_lock_internal(symbol)) return symbol;
     }
     return (pf_slice){0};
 }

@@ -3,41 +3,18 @@
 
 #include "view/sort.h"
 
-#define SYMBOL_BYTES 7u
+#define PREFETCH_AHEAD 16u
 
-static inline pf_slice text_of(const item_list *spelled, uint32_t index) {
-    return ((const spelled_label *)list_at(spelled, index))->text;
+static void add_occurrence(const pf_names *names, name_entry *entry, const spelled_label *each) {
+    entry->any_kinds |= (uint16_t)each->kinds;
+    entry->common_kinds &= (uint16_t)each->kinds;
+    if (each->dso != NO_DSO &&
+        (entry->dso == NO_DSO || slice_compare(blobs_slice(&names->dsos, each->dso),
+                                               blobs_slice(&names->dsos, entry->dso)) < 0))
+        entry->dso = each->dso;
 }
 
-/* Seven bytes and how many of them there are, so that symbols compare as the bytes do. */
-static uint64_t text_symbol_at(const void *spelled, uint32_t index, uint32_t position) {
-    pf_slice bytes = text_of(spelled, index);
-    uint64_t symbol = 0;
-    size_t start = (size_t)position * SYMBOL_BYTES, count = 0;
-    if (start + 8 <= bytes.len)
-        return __builtin_bswap64(load_little_endian(bytes.ptr + start)) >> 8 << 8 | SYMBOL_BYTES;
-    for (; start + count < bytes.len; count++)
-        symbol |= (uint64_t)bytes.ptr[start + count] << (56 - 8 * count);
-    return symbol | count;
-}
-
-static uint32_t shared_symbols(const void *spelled, uint32_t index, uint32_t other,
-                               uint32_t known) {
-    pf_slice one = text_of(spelled, index), another = text_of(spelled, other);
-    size_t limit = one.len < another.len ? one.len : another.len, at = (size_t)known * SYMBOL_BYTES;
-    while (at + 8 <= limit && load_word(one.ptr + at) == load_word(another.ptr + at)) at += 8;
-    while (at < limit && one.ptr[at] == another.ptr[at]) at++;
-    /* Equal names share their last symbol too, however few bytes it has. */
-    if (at == one.len && at == another.len) at += SYMBOL_BYTES - 1;
-    return (uint32_t)(at / SYMBOL_BYTES);
-}
-
-static void add_occurrence(name_entry *entry, pf_slice dso, uint32_t kinds) {
-    entry->any_kinds |= kinds;
-    entry->common_kinds &= kinds;
-    if (dso.len > 0 && (entry->dso.len == 0 || slice_compare(dso, entry->dso) < 0))
-        entry->dso = dso;
-}
+_Static_assert(sizeof(name_entry) >= sizeof(sorted_text), "the sort borrows the entries");
 
 /* The sort brings equal names together, so they need no hashing to become one. */
 bool pfi_number_names(pf_workspace *workspace, pf_names *names, const item_list *spelled) {
@@ -46,17 +23,20 @@ bool pfi_number_names(pf_workspace *workspace, pf_names *names, const item_list 
     if (!names->entries || !names->labels) return false;
 
     size_t mark = pf_workspace_used(workspace);
-    const sorted_sequence *sorted = pfi_sort_sequences(
-        workspace, spelled->count, &(sequences){spelled, text_symbol_at, shared_symbols});
+    const sorted_text *sorted = pfi_sort_texts(workspace, spelled, names->entries);
     if (!sorted) return false;
     for (uint32_t i = 0; i < spelled->count; i++) {
+        if (i + PREFETCH_AHEAD < spelled->count) {
+            prefetch(list_at(spelled, sorted[i + PREFETCH_AHEAD].item));
+            prefetch(&names->labels[sorted[i + PREFETCH_AHEAD].item]);
+        }
         const spelled_label *each = list_at(spelled, sorted[i].item);
-        bool repeats = i > 0 && sorted[i].next_symbol == 0;
-        if (!repeats)
-            names->entries[names->count++] = (name_entry){.text = each->text, .common_kinds = ~0u};
+        if (!sorted[i].repeats)
+            names->entries[names->count++] =
+                (name_entry){.text = spelled_text(each), .common_kinds = UINT16_MAX};
         uint32_t name = names->count - 1;
         names->labels[sorted[i].item] = (label){name, each->dso, each->kinds};
-        add_occurrence(&names->entries[name], blobs_slice(&names->dsos, each->dso), each->kinds);
+        add_occurrence(names, &names->entries[name], each);
     }
     pf_workspace_rewind(workspace, mark);
     return true;
@@ -69,7 +49,7 @@ uint32_t pf_names_count(const pf_names *names) {
 pf_name pf_names_get(const pf_names *names, uint32_t name) {
     if (name >= names->count) return (pf_name){0};
     const name_entry *entry = &names->entries[name];
-    return (pf_name){entry->text, entry->dso, entry->any_kinds};
+    return (pf_name){entry->text, blobs_slice(&names->dsos, entry->dso), entry->any_kinds};
 }
 
 uint32_t pf_names_find(const pf_names *names, pf_slice text) {

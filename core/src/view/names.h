@@ -10,14 +10,24 @@ typedef struct {
     uint32_t name, dso, kinds;
 } label;
 
+#define LENGTH_BITS 26 /* a name is a few of the longest lines at most */
+#define KINDS_BITS 6
+_Static_assert(PF_KIND_ROOT < 1 << KINDS_BITS, "every kind fits");
+
 /* A label whose name has no number yet. */
 typedef struct {
-    pf_slice text;
-    uint32_t dso, kinds;
+    const uint8_t *text;
+    uint32_t length : LENGTH_BITS, kinds : KINDS_BITS;
+    uint32_t dso;
 } spelled_label;
+
+static inline pf_slice spelled_text(const spelled_label *spelled) {
+    return (pf_slice){spelled->text, spelled->length};
+}
 
 /* `[unknown]`, for a stack with no other name. */
 #define UNKNOWN_LABEL 0u
+#define NO_DSO 0u
 
 typedef struct {
     const uint32_t *labels; /* root first */
@@ -25,8 +35,9 @@ typedef struct {
 } named_stack;
 
 typedef struct {
-    pf_slice text, dso;
-    uint32_t any_kinds, common_kinds; /* of the labels that have this name */
+    pf_slice text;
+    uint32_t dso;
+    uint16_t any_kinds, common_kinds; /* of the labels that have this name */
 } name_entry;
 
 typedef struct {

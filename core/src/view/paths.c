@@ -2,37 +2,11 @@
 #include "view/sort.h"
 #include "view/view.h"
 
-uint32_t pfi_shared_names(const pf_names *names, named_stack stack, named_stack other,
-                          uint32_t known) {
-    for (;; known++) {
-        known = shared_labels(stack, other, known);
-        if (known == stack.depth || known == other.depth ||
-            names->labels[stack.labels[known]].name != names->labels[other.labels[known]].name)
-            return known;
-    }
-}
-
 uint32_t pfi_shared_depth(const pf_view *view, uint32_t path_index, uint32_t other_index) {
     const path *one = &view->paths[path_index], *other = &view->paths[other_index];
     if (other_index == path_index + 1) return other->shared;
-    return pfi_shared_names(view->names, (named_stack){one->labels, one->depth},
-                            (named_stack){other->labels, other->depth}, 0);
-}
-
-typedef struct {
-    const pf_names *names;
-    const named_stack *stacks;
-} shaped_stacks;
-
-static uint64_t name_at(const void *context, uint32_t item, uint32_t position) {
-    const shaped_stacks *shaped = context;
-    named_stack stack = shaped->stacks[item];
-    return position < stack.depth ? shaped->names->labels[stack.labels[position]].name + 1 : 0;
-}
-
-static uint32_t shared_names(const void *context, uint32_t item, uint32_t other, uint32_t known) {
-    const shaped_stacks *shaped = context;
-    return pfi_shared_names(shaped->names, shaped->stacks[item], shaped->stacks[other], known);
+    return shared_names(view->names, (named_stack){one->labels, one->depth},
+                        (named_stack){other->labels, other->depth}, 0);
 }
 
 static void link_paths(path *paths, uint32_t count) {
@@ -51,7 +25,7 @@ static void link_paths(path *paths, uint32_t count) {
 }
 
 /* False if there are too many nodes to number, which takes 16 GB of stacks. */
-static bool fill_paths(pf_view *view, const named_stack *stacks, const sorted_sequence *sorted) {
+static bool fill_paths(pf_view *view, const named_stack *stacks, const sorted_stack *sorted) {
     uint64_t node_count = 1;
     for (uint32_t i = 0; i < view->names->stacks.count; i++) {
         named_stack stack = stacks[sorted[i].item];
@@ -81,8 +55,7 @@ static pf_status build_paths(pf_workspace *workspace, pf_view *view, const pf_sh
         if (!pfi_reshape(workspace, names, shape, &stacks[i])) return PF_NEED_MEMORY;
     }
     size_t mark = pf_workspace_used(workspace);
-    const sorted_sequence *sorted = pfi_sort_sequences(
-        workspace, count, &(sequences){&(shaped_stacks){names, stacks}, name_at, shared_names});
+    const sorted_stack *sorted = pfi_sort_stacks(workspace, names, stacks, count);
     if (!sorted) return PF_NEED_MEMORY;
     bool numbered = fill_paths(view, stacks, sorted);
     pf_workspace_rewind(workspace, mark);

@@ -1,5 +1,7 @@
 #include "view/sort.h"
 
+#include "view/view.h"
+
 /* Two neighbouring sorted runs: [left, middle) and [middle, end). */
 typedef struct {
     uint32_t left, middle, end;
@@ -36,26 +38,35 @@ uint32_t *pfi_sort(pf_workspace *workspace, uint32_t count, comes_before before,
     return from;
 }
 
+typedef struct {
+    const pf_names *names;
+    const named_stack *stacks;
+} stack_list;
+
+static inline uint32_t name_at(const pf_names *names, named_stack stack, uint32_t position) {
+    return position < stack.depth ? names->labels[stack.labels[position]].name + 1 : 0;
+}
+
 /* Both heads are described relative to the last item that was taken. The one that stays is
  * described afresh, relative to the one that is taken now. */
-static inline bool right_goes_first(const sequences *items, sorted_sequence *left,
-                                    sorted_sequence *right) {
+static inline bool right_goes_first(const stack_list *items, sorted_stack *left,
+                                    sorted_stack *right) {
     if (left->shared != right->shared) return right->shared > left->shared;
-    if (left->next_symbol != right->next_symbol || left->next_symbol == 0)
-        return right->next_symbol < left->next_symbol;
-    uint32_t shared =
-        items->shared_length(items->context, left->item, right->item, left->shared + 1);
-    uint64_t left_symbol = items->symbol_at(items->context, left->item, shared);
-    uint64_t right_symbol = items->symbol_at(items->context, right->item, shared);
-    bool right_first = right_symbol < left_symbol;
-    sorted_sequence *stays = right_first ? left : right;
+    if (left->next_name != right->next_name || left->next_name == 0)
+        return right->next_name < left->next_name;
+    named_stack left_stack = items->stacks[left->item], right_stack = items->stacks[right->item];
+    uint32_t shared = shared_names(items->names, left_stack, right_stack, left->shared + 1);
+    uint32_t left_name = name_at(items->names, left_stack, shared);
+    uint32_t right_name = name_at(items->names, right_stack, shared);
+    bool right_first = right_name < left_name;
+    sorted_stack *stays = right_first ? left : right;
     stays->shared = shared;
-    stays->next_symbol = right_first ? left_symbol : right_symbol;
+    stays->next_name = right_first ? left_name : right_name;
     return right_first;
 }
 
-static void merge_sequences(sorted_sequence *from, sorted_sequence *to, run_pair runs,
-                            const sequences *items) {
+static void merge_stacks(sorted_stack *from, sorted_stack *to, run_pair runs,
+                         const stack_list *items) {
     uint32_t left = runs.left, right = runs.middle;
     for (uint32_t at = runs.left; at < runs.end; at++) {
         bool take_right = left == runs.middle ||
@@ -68,26 +79,27 @@ static void merge_sequences(sorted_sequence *from, sorted_sequence *to, run_pair
 #define BLOCK_ITEMS 1024u
 
 /* Two passes at a time, so that the result is back in `sorted`. */
-static void merge_runs(sorted_sequence *sorted, sorted_sequence *spare, uint32_t count,
-                       uint32_t length, const sequences *items) {
+static void merge_runs(sorted_stack *sorted, sorted_stack *spare, uint32_t count, uint32_t length,
+                       const stack_list *items) {
     for (; length < count; length *= 4) {
         for (uint32_t start = 0; start < count; start += 2 * length)
-            merge_sequences(sorted, spare, runs_at(start, length, count), items);
+            merge_stacks(sorted, spare, runs_at(start, length, count), items);
         for (uint32_t start = 0; start < count; start += 4 * length)
-            merge_sequences(spare, sorted, runs_at(start, 2 * length, count), items);
+            merge_stacks(spare, sorted, runs_at(start, 2 * length, count), items);
     }
 }
 
-sorted_sequence *pfi_sort_sequences(pf_workspace *workspace, uint32_t count,
-                                    const sequences *items) {
-    sorted_sequence *sorted = pfi_take(workspace, count, 2 * sizeof *sorted);
+sorted_stack *pfi_sort_stacks(pf_workspace *workspace, const pf_names *names,
+                              const named_stack *stacks, uint32_t count) {
+    const stack_list items = {names, stacks};
+    sorted_stack *sorted = pfi_take(workspace, count, 2 * sizeof *sorted);
     if (!sorted) return NULL;
     for (uint32_t start = 0; start < count; start += BLOCK_ITEMS) {
         uint32_t end = runs_at(start, BLOCK_ITEMS, count).middle;
         for (uint32_t i = start; i < end; i++)
-            sorted[i] = (sorted_sequence){i, 0, items->symbol_at(items->context, i, 0)};
-        merge_runs(sorted + start, sorted + count, end - start, 1, items);
+            sorted[i] = (sorted_stack){i, 0, name_at(names, stacks[i], 0)};
+        merge_runs(sorted + start, sorted + count, end - start, 1, &items);
     }
-    merge_runs(sorted, sorted + count, count, BLOCK_ITEMS, items);
+    merge_runs(sorted, sorted + count, count, BLOCK_ITEMS, &items);
     return sorted;
 }

@@ -1,9 +1,9 @@
-/* Two stable merge sorts, whose time no input can make quadratic. Each returns NULL if it runs
+/* Three stable sorts, whose time no input can make quadratic. Each returns NULL if it runs
  * out of memory. */
 #ifndef PERFOLD_VIEW_SORT_H
 #define PERFOLD_VIEW_SORT_H
 
-#include "base/workspace.h"
+#include "view/names.h"
 
 typedef bool (*comes_before)(const void *context, uint32_t item, uint32_t other);
 
@@ -11,23 +11,24 @@ typedef bool (*comes_before)(const void *context, uint32_t item, uint32_t other)
 uint32_t *pfi_sort(pf_workspace *workspace, uint32_t count, comes_before before,
                    const void *context);
 
-/* Items that are sequences of symbols: a name of bytes, or a stack of names. */
 typedef struct {
-    const void *context;
-    /* 0 past the item's end, and only there. */
-    uint64_t (*symbol_at)(const void *context, uint32_t item, uint32_t position);
-    /* How many leading symbols two items share, given that they share `known`. */
-    uint32_t (*shared_length)(const void *context, uint32_t item, uint32_t other, uint32_t known);
-} sequences;
+    uint64_t key; /* the sort's own */
+    uint32_t item;
+    bool repeats; /* the text before it */
+} sorted_text;
+
+/* Sorts a list of spelled_label by text. `spare` has room for as many
+ * sorted_text. */
+sorted_text *pfi_sort_texts(pf_workspace *workspace, const item_list *labels, void *spare);
 
 typedef struct {
     uint32_t item;
-    uint32_t shared;      /* leading symbols that the item before has too */
-    uint64_t next_symbol; /* the one after those */
-} sorted_sequence;
+    uint32_t shared;    /* leading names that the stack before has too */
+    uint32_t next_name; /* the one after those, plus one; 0 at the stack's end */
+} sorted_stack;
 
-/* Stacks share long prefixes, so this sort remembers them and reads each only once. */
-sorted_sequence *pfi_sort_sequences(pf_workspace *workspace, uint32_t count,
-                                    const sequences *items);
+/* Stacks share long prefixes, so this merge sort remembers them and reads each only once. */
+sorted_stack *pfi_sort_stacks(pf_workspace *workspace, const pf_names *names,
+                              const named_stack *stacks, uint32_t count);
 
 #endif

@@ -13,7 +13,7 @@ enum {
 typedef struct {
     uint32_t count; /* 0 until the frame is first met */
     uint32_t first;
-    uint64_t bytes; /* in a folded line */
+    uint32_t bytes; /* in a folded line */
 } spelling;
 
 /* What an event and a task add to a stack. Many tasks share one, and then their named stacks. */
@@ -47,6 +47,7 @@ typedef struct {
     item_table roots;
     item_list labels; /* of spelled_label */
     uint32_t recent_dso;
+    pf_slice recent_dso_text; /* in a profile */
     byte_buffer written, stripped;
 
     /* For the profile in hand: */
@@ -81,21 +82,24 @@ static bool strip_hex(speller *s, pf_slice *text) {
 /* The text must outlive the names. */
 static bool add_label(speller *s, pf_name name) {
     blob_table *dsos = &s->names->dsos;
-    if (!slice_equals(name.dso, blobs_slice(dsos, s->recent_dso)))
+    if (name.dso.ptr != s->recent_dso_text.ptr || name.dso.len != s->recent_dso_text.len)
         s->recent_dso = pfi_blobs_intern(dsos, name.dso);
-    spelled_label *added = s->recent_dso == PF_NONE ? NULL : pfi_list_push(&s->labels);
-    if (added) *added = (spelled_label){name.text, s->recent_dso, name.kinds};
+    s->recent_dso_text = name.dso;
+    spelled_label *added = s->recent_dso == PF_NONE ? NULL : list_push(&s->labels);
+    if (added)
+        *added = (spelled_label){name.text.ptr, name.text.len % (1u << LENGTH_BITS),
+                                 name.kinds % (1u << KINDS_BITS), s->recent_dso};
     return added != NULL;
 }
 
 static uint32_t label_bytes(const speller *s, uint32_t index) {
-    return (uint32_t)((const spelled_label *)list_at(&s->labels, index))->text.len + 1;
+    return ((const spelled_label *)list_at(&s->labels, index))->length + 1u;
 }
 
 /* Most names are the start of their symbol, and need no copy. */
 static bool keep_text(speller *s, pf_slice symbol, pf_slice *text) {
     if (s->naming.strip_hex && !strip_hex(s, text)) return false;
-    if (slice_starts_with(symbol, *text)) {
+    if (text->ptr == symbol.ptr || slice_starts_with(symbol, *text)) {
         *text = slice_first(symbol, text->len);
         return true;
     }
@@ -117,16 +121,16 @@ static uint32_t root_label(speller *s, pf_slice text) {
 }
 
 static bool spell_frame(speller *s, uint32_t frame, uint32_t dialect) {
-    if (!pfi_buffer_reserve(s->workspace, &s->written, pfi_frame_name_capacity(s->model, frame)))
-        return false;
     frame_namer namer = pfi_frame_namer(s->model, frame, &s->naming, dialect & DIALECT_JAVA);
+    if (!pfi_buffer_reserve(s->workspace, &s->written, pfi_frame_name_capacity(&namer)))
+        return false;
     pf_slice symbol = namer.rest;
     spelling spelled = {.first = s->labels.count};
     for (pf_name name; pfi_next_frame_name(&namer, s->written.ptr, &name); spelled.count++) {
         if (dialect & DIALECT_GUEST) name.kinds |= PF_KIND_GUEST;
         if (!(name.kinds & PF_KIND_KERNEL)) name.kinds &= ~(uint32_t)PF_KIND_GUEST;
         if (!keep_text(s, symbol, &name.text) || !add_label(s, name)) return false;
-        spelled.bytes += name.text.len + 1;
+        spelled.bytes += (uint32_t)name.text.len + 1;
     }
     s->spellings[dialect][frame] = spelled;
     return true;
@@ -171,7 +175,7 @@ static pf_status add_named_stack(speller *s, const root *start, stack_frames sta
     uint32_t depth = start->count + (uint32_t)size.labels;
     if (depth == 0) depth = 1;
     uint32_t *labels = TAKE(s->workspace, uint32_t, depth);
-    named_stack *added = pfi_list_push(&s->names->stacks);
+    named_stack *added = list_push(&s->names->stacks);
     if (!labels || !added) return PF_NEED_MEMORY;
     labels[0] = UNKNOWN_LABEL;
     memcpy(labels, start->labels, start->count * sizeof *labels);

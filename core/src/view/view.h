@@ -76,8 +76,16 @@ static inline uint32_t shared_labels(named_stack stack, named_stack other, uint3
 }
 
 /* The same for names. */
-uint32_t pfi_shared_names(const pf_names *names, named_stack stack, named_stack other,
-                          uint32_t known);
+static inline uint32_t shared_names(const pf_names *names, named_stack stack, named_stack other,
+                                    uint32_t known) {
+    for (;; known++) {
+        known = shared_labels(stack, other, known);
+        if (known == stack.depth || known == other.depth ||
+            names->labels[stack.labels[known]].name != names->labels[other.labels[known]].name)
+            return known;
+    }
+}
+
 uint32_t pfi_shared_depth(const pf_view *view, uint32_t path_index, uint32_t other_index);
 
 static inline const label *path_label(const pf_view *view, uint32_t index, uint32_t position) {
@@ -88,12 +96,21 @@ static inline pf_slice path_text(const pf_view *view, uint32_t index, uint32_t p
     return view->names->entries[path_label(view, index, position)->name].text;
 }
 
-/* The labels of neighbouring paths lie far apart, so a pass asks for them a few paths ahead. */
-static inline void prefetch_path(const pf_view *view, uint32_t index) {
-    if (index + 4 >= view->path_count) return;
-    const path *ahead = &view->paths[index + 4];
-    prefetch(ahead->labels + ahead->shared);
-    prefetch(ahead->labels + ahead->depth - 1);
+static inline const uint32_t *first_own_label(const path *each) {
+    return each->labels + each->shared - (each->shared == each->depth);
+}
+
+/* What neighbouring paths refer to lies far apart, so a pass asks for it some paths ahead, in
+ * steps: the numbers of the labels, the labels, and a name. */
+static HOT_INLINE void prefetch_path(const pf_view *view, uint32_t index) {
+    if (index + 16 >= view->path_count) return;
+    const path *far = &view->paths[index + 16], *nearer = far - 6, *near = far - 12;
+    const label *labels = view->names->labels;
+    prefetch(first_own_label(far));
+    prefetch(far->labels + far->depth - 1);
+    prefetch(&labels[*first_own_label(nearer)]);
+    prefetch(&labels[nearer->labels[nearer->depth - 1]]);
+    prefetch(&view->names->entries[labels[*first_own_label(near)].name]);
 }
 
 /* The run of equal paths that starts at `first`: one line of folded text. */

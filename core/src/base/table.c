@@ -1,8 +1,5 @@
 #include "base/table.h"
 
-/* Indexes and slot counts must fit in 32 bits. Past this, no amount of memory is enough. */
-#define MAX_ITEMS (1u << 30)
-
 static bool add_page(item_list *list) {
     if (list->page_count == list->page_capacity) {
         uint32_t capacity = list->page_capacity ? 2 * list->page_capacity : 4;
@@ -19,7 +16,7 @@ static bool add_page(item_list *list) {
 }
 
 bool pfi_list_reserve(item_list *list, uint32_t extra) {
-    if (extra > MAX_ITEMS - list->count) return pfi_take(list->workspace, SIZE_MAX, 1) != NULL;
+    if (extra > MAX_ITEMS - list->count) return ask_too_much(list->workspace);
     while (list->page_count * LIST_PAGE_ITEMS < list->count + extra)
         if (!add_page(list)) return false;
     return true;

@@ -10,6 +10,8 @@
 #include "base/workspace.h"
 
 #define LIST_PAGE_ITEMS 64u
+/* Indexes and slot counts must fit in 32 bits. */
+#define MAX_ITEMS (1u << 30)
 
 typedef struct {
     pf_workspace *workspace;
@@ -91,7 +93,9 @@ uint32_t pfi_blobs_intern(blob_table *blobs, pf_slice bytes);
 static inline uint32_t blobs_expect(const blob_table *blobs, pf_slice bytes) {
     const item_table *table = &blobs->table;
     uint32_t hash = hash_bytes(table->key, bytes);
-    if (table->slots) prefetch(&table->slots[hash & (table->slot_count - 1)]);
+    if (!table->slots) return hash;
+    prefetch(&table->slots[hash & (table->slot_count - 1)]);
+    prefetch(&table->slots[(hash + 5) & (table->slot_count - 1)]); /* where a probe may end */
     return hash;
 }
 

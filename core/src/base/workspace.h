@@ -12,6 +12,11 @@ void *pfi_take_zeroed(pf_workspace *workspace, size_t count, size_t item_size);
 #define TAKE_ZEROED(workspace, type, count)                                                        \
     ((type *)pfi_take_zeroed(workspace, count, sizeof(type)))
 
+/* Fails, so that no amount of memory is enough. For more of something than can be numbered. */
+static inline bool ask_too_much(pf_workspace *workspace) {
+    return pfi_take(workspace, SIZE_MAX, 1) != NULL;
+}
+
 /* A run of bytes that grows by moving. */
 typedef struct {
     uint8_t *ptr;

@@ -45,11 +45,11 @@ static void write_names(folded_writer *writer, uint32_t index) {
     if (at > 0) line[length - 1] = ';';
     /* With many names, each is far away in memory, so ask for all of them first. */
     for (uint32_t i = at; i < stack.depth; i++)
-        prefetch(entries[labels[stack.labels[i]].name].text.ptr);
+        prefetch(entries[labels[stack.labels[i]].name].text);
     for (; at < stack.depth; at++) {
-        pf_slice name = entries[labels[stack.labels[at]].name].text;
-        memcpy(line + length, name.ptr, name.len);
-        length += name.len;
+        name_entry name = entries[labels[stack.labels[at]].name];
+        memcpy(line + length, name.text, name.length);
+        length += name.length;
         line[length++] = ';';
         starts[at + 1] = length;
     }

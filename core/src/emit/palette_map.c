@@ -17,7 +17,7 @@ static void emit_entry(const pf_writer *base, output *out) {
         if (old.len > 0 && !slice_ends_with(old, SLICE("\n"))) PUT(out, "\n");
         return;
     }
-    put_slice(out, writer->graph.view->names->entries[writer->name].text);
+    put_slice(out, name_text(writer->graph.view->names, writer->name));
     PUT(out, "->");
     pfi_put_color(out, writer->added[writer->name]);
     PUT(out, "\n");

@@ -158,7 +158,7 @@ static void emit_pprof(const pf_writer *base, output *out) {
     if (writer->part == EXPORT_HEAD) {
         put_head(writer, out);
     } else if (writer->part == EXPORT_NAME) {
-        put_string(out, writer->view->names->entries[writer->name].text);
+        put_string(out, name_text(writer->view->names, writer->name));
         put_message(writer, out, PROFILE_FUNCTION, put_function);
         put_message(writer, out, PROFILE_LOCATION, put_location);
     } else if (writer->part == EXPORT_LINE) {

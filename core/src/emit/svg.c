@@ -123,7 +123,7 @@ static void put_box(const svg_writer *writer, output *out, const pf_box *box) {
     const frame_attributes *extra = &none;
     pf_slice name = SLICE("all");
     if (box->name != PF_NONE) {
-        name = writer->graph.view->names->entries[box->name].text;
+        name = name_text(writer->graph.view->names, box->name);
         pfi_take_mark(&name);
         if (writer->attributes[box->name]) extra = writer->attributes[box->name];
     }

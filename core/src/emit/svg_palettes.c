@@ -197,7 +197,7 @@ color pfi_box_color(const svg_graph *graph, const pf_box *box) {
     const rule *rules = PALETTES[graph->style.palette].rules;
     if (box->name == PF_NONE) return color_by_rules(rules, SLICE(""), PF_KIND_ROOT, 0.5);
     if (graph->mapped_colors[box->name] != NO_COLOR) return graph->mapped_colors[box->name];
-    pf_slice name = graph->view->names->entries[box->name].text;
+    pf_slice name = name_text(graph->view->names, box->name);
     if (slice_equals(name, SLICE("--"))) return 0xa0a0a0;
     if (slice_equals(name, SLICE("-"))) return 0xc8c8c8;
     uint32_t kinds = box->kinds | pfi_take_mark(&name) | (is_waker(graph, box) ? KIND_WAKER : 0);

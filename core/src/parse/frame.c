@@ -39,13 +39,14 @@ static bool is_relative_path(pf_slice text) {
            (slice_find_byte(text, '.') != NOT_FOUND || slice_contains(text, SLICE("vmlinux")));
 }
 
+/* For the one that ends `text`. */
 static size_t balancing_parenthesis(pf_slice text) {
-    size_t depth = 0;
-    for (size_t at = text.len; at-- > 0;) {
-        /* Most of a path has neither parenthesis, and the two differ in their lowest bit. */
-        while (FAVOURS_SPEED && at >= 8 &&
-               !word_has_byte(load_word(text.ptr + at - 7) | EACH_BYTE, ')'))
-            at -= 8;
+    size_t at = text.len - 1;
+    /* Most of a path has neither parenthesis, and the two differ in their lowest bit. */
+    while (FAVOURS_SPEED && at >= 8 &&
+           !word_has_byte(load_word(text.ptr + at - 8) | EACH_BYTE, ')'))
+        at -= 8;
+    for (size_t depth = 1; at-- > 0;) {
         depth += text.ptr[at] == ')';
         if (text.ptr[at] == '(' && --depth == 0) return at;
     }

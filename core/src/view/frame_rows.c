@@ -109,7 +109,7 @@ pf_status pfi_rows_by_frame(pf_workspace *workspace, const pf_view *view,
     for (uint32_t key = 0; key < key_count; key++) {
         pf_table_row kept = sweep.rows[key];
         if (amount_is_empty(kept.total) && amount_is_empty(kept.baseline_total)) continue;
-        kept.label = by_dso ? blobs_slice(&names->dsos, key) : names->entries[key].text;
+        kept.label = by_dso ? blobs_slice(&names->dsos, key) : name_text(names, key);
         kept.name = by_dso ? PF_NONE : key;
         kept.id = PF_NO_ID;
         list->rows[list->count++] = kept;

@@ -5,38 +5,38 @@
 
 #define PREFETCH_AHEAD 16u
 
-static void add_occurrence(const pf_names *names, name_entry *entry, const spelled_label *each) {
-    entry->any_kinds |= (uint16_t)each->kinds;
-    entry->common_kinds &= (uint16_t)each->kinds;
-    if (each->dso != NO_DSO &&
-        (entry->dso == NO_DSO || slice_compare(blobs_slice(&names->dsos, each->dso),
+static void add_occurrence(const pf_names *names, name_entry *entry, label each) {
+    entry->any_kinds |= each.kinds;
+    entry->common_kinds &= each.kinds;
+    if (each.dso != NO_DSO &&
+        (entry->dso == NO_DSO || slice_compare(blobs_slice(&names->dsos, each.dso),
                                                blobs_slice(&names->dsos, entry->dso)) < 0))
-        entry->dso = each->dso;
+        entry->dso = each.dso;
 }
 
-_Static_assert(sizeof(name_entry) >= sizeof(sorted_text), "the sort borrows the entries");
+_Static_assert(sizeof(name_entry) <= sizeof(sorted_text), "the entries take the sort's spare room");
 
 /* The sort brings equal names together, so they need no hashing to become one. */
-bool pfi_number_names(pf_workspace *workspace, pf_names *names, const item_list *spelled) {
-    names->entries = TAKE(workspace, name_entry, spelled->count);
-    names->labels = TAKE(workspace, label, spelled->count);
-    if (!names->entries || !names->labels) return false;
-
+bool pfi_number_names(pf_workspace *workspace, pf_names *names, const unnumbered_labels *spelled) {
+    sorted_text *spare = TAKE(workspace, sorted_text, spelled->count);
     size_t mark = pf_workspace_used(workspace);
-    const sorted_text *sorted = pfi_sort_texts(workspace, spelled, names->entries);
+    const sorted_text *sorted = spare ? pfi_sort_texts(workspace, spelled, spare) : NULL;
     if (!sorted) return false;
+    names->entries = (void *)spare;
+    names->labels = spelled->labels;
     for (uint32_t i = 0; i < spelled->count; i++) {
-        if (i + PREFETCH_AHEAD < spelled->count) {
-            prefetch(list_at(spelled, sorted[i + PREFETCH_AHEAD].item));
-            prefetch(&names->labels[sorted[i + PREFETCH_AHEAD].item]);
+        if (i + 2 * PREFETCH_AHEAD < spelled->count) {
+            prefetch(&names->labels[sorted[i + 2 * PREFETCH_AHEAD].item]);
+            prefetch(label_text(spelled, sorted[i + PREFETCH_AHEAD].item));
         }
-        const spelled_label *each = list_at(spelled, sorted[i].item);
-        if (!sorted[i].repeats)
-            names->entries[names->count++] =
-                (name_entry){.text = spelled_text(each), .common_kinds = UINT16_MAX};
-        uint32_t name = names->count - 1;
-        names->labels[sorted[i].item] = (label){name, each->dso, each->kinds};
-        add_occurrence(names, &names->entries[name], each);
+        label *each = &names->labels[sorted[i].item];
+        const blob *text = label_text(spelled, sorted[i].item);
+        if (sorted[i].repeats)
+            add_occurrence(names, &names->entries[names->count - 1], *each);
+        else
+            names->entries[names->count++] = (name_entry){
+                text->ptr, LOW_BITS(text->len, LENGTH_BITS), each->kinds, each->dso, each->kinds};
+        each->name = names->count - 1;
     }
     pf_workspace_rewind(workspace, mark);
     return true;
@@ -49,14 +49,15 @@ uint32_t pf_names_count(const pf_names *names) {
 pf_name pf_names_get(const pf_names *names, uint32_t name) {
     if (name >= names->count) return (pf_name){0};
     const name_entry *entry = &names->entries[name];
-    return (pf_name){entry->text, blobs_slice(&names->dsos, entry->dso), entry->any_kinds};
+    return (pf_name){name_text(names, name), blobs_slice(&names->dsos, entry->dso),
+                     entry->any_kinds};
 }
 
 uint32_t pf_names_find(const pf_names *names, pf_slice text) {
     uint32_t low = 0, high = names->count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        int order = slice_compare(names->entries[middle].text, text);
+        int order = slice_compare(name_text(names, middle), text);
         if (order == 0) return middle;
         if (order < 0)
             low = middle + 1;

@@ -4,26 +4,19 @@
 
 #include "profile/model.h"
 
+/* A profile can have a million names, so what is kept for each is packed. */
+#define KINDS_BITS 6
+#define DSO_BITS 26
+#define LENGTH_BITS 26 /* a name is a few of the longest lines at most */
+#define LOW_BITS(value, count) ((value) & ((1u << (count)) - 1))
+_Static_assert(PF_KIND_ROOT < 1 << KINDS_BITS, "every kind fits");
+
 /* A name as it occurs in a stack. One name can occur in several dsos, or inlined and not. Labels
  * are numbered in no set order and two can be equal, so only their contents may decide a result. */
 typedef struct {
-    uint32_t name, dso, kinds;
+    uint32_t name; /* a text_id, until the names are numbered */
+    uint32_t dso : DSO_BITS, kinds : KINDS_BITS;
 } label;
-
-#define LENGTH_BITS 26 /* a name is a few of the longest lines at most */
-#define KINDS_BITS 6
-_Static_assert(PF_KIND_ROOT < 1 << KINDS_BITS, "every kind fits");
-
-/* A label whose name has no number yet. */
-typedef struct {
-    const uint8_t *text;
-    uint32_t length : LENGTH_BITS, kinds : KINDS_BITS;
-    uint32_t dso;
-} spelled_label;
-
-static inline pf_slice spelled_text(const spelled_label *spelled) {
-    return (pf_slice){spelled->text, spelled->length};
-}
 
 /* `[unknown]`, for a stack with no other name. */
 #define UNKNOWN_LABEL 0u
@@ -35,9 +28,9 @@ typedef struct {
 } named_stack;
 
 typedef struct {
-    pf_slice text;
-    uint32_t dso;
-    uint16_t any_kinds, common_kinds; /* of the labels that have this name */
+    const uint8_t *text;
+    uint32_t length : LENGTH_BITS, any_kinds : KINDS_BITS; /* of the labels that have this name */
+    uint32_t dso : DSO_BITS, common_kinds : KINDS_BITS;
 } name_entry;
 
 typedef struct {
@@ -69,8 +62,9 @@ static inline hash_key names_hash_key(const pf_names *names) {
     return names->profiles[CURRENT].model->strings.table.key;
 }
 
-/* Fills in `entries`, `count` and `labels` from a list of spelled_label. */
-bool pfi_number_names(pf_workspace *workspace, pf_names *names, const item_list *spelled);
+static inline pf_slice name_text(const pf_names *names, uint32_t name) {
+    return (pf_slice){names->entries[name].text, names->entries[name].length};
+}
 
 /* Ends a public call that began at `mark`: one that failed gives back what it took. */
 static inline pf_status rewind_on_failure(pf_workspace *workspace, size_t mark, pf_status status) {

@@ -3,7 +3,7 @@
 #ifndef PERFOLD_VIEW_SORT_H
 #define PERFOLD_VIEW_SORT_H
 
-#include "view/names.h"
+#include "view/labels.h"
 
 typedef bool (*comes_before)(const void *context, uint32_t item, uint32_t other);
 
@@ -17,9 +17,9 @@ typedef struct {
     bool repeats; /* the text before it */
 } sorted_text;
 
-/* Sorts a list of spelled_label by text. `spare` has room for as many
- * sorted_text. */
-sorted_text *pfi_sort_texts(pf_workspace *workspace, const item_list *labels, void *spare);
+/* `spare` has room for each label. */
+sorted_text *pfi_sort_texts(pf_workspace *workspace, const unnumbered_labels *labels,
+                            sorted_text *spare);
 
 typedef struct {
     uint32_t item;

@@ -4,7 +4,7 @@
 #define KEY_BYTES 7u
 #define FEW_TEXTS 24u
 #define MAX_DIGIT_BITS 12u
-#define PREFETCH_AHEAD 8u
+#define PREFETCH_AHEAD 24u
 
 /* Texts that share `offset` bytes, and whose keys hold the next ones. */
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
 } text_range;
 
 typedef struct {
-    const item_list *labels;
+    const unnumbered_labels *labels;
     sorted_text *sorted, *spare;
     text_range *unsorted; /* they do not overlap, and each has two texts or more */
     uint32_t unsorted_count;
@@ -20,32 +20,30 @@ typedef struct {
 } text_sort;
 
 /* Seven bytes and how many of them there are, so that keys compare as the bytes do. */
-static inline uint64_t key_of(const spelled_label *spelled, size_t offset) {
-    size_t count = spelled->length - offset;
+static inline uint64_t key_of(const blob *text, size_t offset) {
+    size_t count = text->len - offset;
     uint64_t key = 0;
     if (count > KEY_BYTES)
-        return __builtin_bswap64(load_little_endian(spelled->text + offset)) >> 8 << 8 | KEY_BYTES;
-    if (FAVOURS_SPEED && count > 0 && spelled->length >= 8)
-        return __builtin_bswap64(load_little_endian(spelled->text + spelled->length - 8))
+        return __builtin_bswap64(load_little_endian(text->ptr + offset)) >> 8 << 8 | KEY_BYTES;
+    if (FAVOURS_SPEED && count > 0 && text->len >= 8)
+        return __builtin_bswap64(load_little_endian(text->ptr + text->len - 8))
                    << (64 - 8 * count) |
                count;
-    for (size_t at = 0; at < count; at++)
-        key |= (uint64_t)spelled->text[offset + at] << (56 - 8 * at);
+    for (size_t at = 0; at < count; at++) key |= (uint64_t)text->ptr[offset + at] << (56 - 8 * at);
     return key | count;
 }
 
-static inline const spelled_label *label_at(const text_sort *work, uint32_t place) {
-    return list_at(work->labels, work->sorted[place].item);
-}
-
 static void load_keys(text_sort *work, text_range range) {
-    for (uint32_t i = range.first; i < range.end; i++) {
-        /* Ranges are taken from the last to the first, so these are needed next. */
-        if (i >= 4 * PREFETCH_AHEAD) {
-            prefetch(label_at(work, i - 4 * PREFETCH_AHEAD));
-            prefetch(label_at(work, i - 2 * PREFETCH_AHEAD)->text);
+    const unnumbered_labels *labels = work->labels;
+    sorted_text *sorted = work->sorted;
+    /* Ranges are taken from the last to the first, so what lies before is needed next. */
+    for (uint32_t i = range.end; i-- > range.first;) {
+        if (i >= 3 * PREFETCH_AHEAD) {
+            prefetch(&labels->labels[sorted[i - 3 * PREFETCH_AHEAD].item]);
+            prefetch(label_text(labels, sorted[i - 2 * PREFETCH_AHEAD].item));
+            prefetch(label_text(labels, sorted[i - PREFETCH_AHEAD].item)->ptr);
         }
-        work->sorted[i].key = key_of(label_at(work, i), range.offset);
+        sorted[i].key = key_of(label_text(labels, sorted[i].item), range.offset);
     }
 }
 
@@ -113,7 +111,8 @@ static void sort_range(text_sort *work, text_range range) {
     }
 }
 
-sorted_text *pfi_sort_texts(pf_workspace *workspace, const item_list *labels, void *spare) {
+sorted_text *pfi_sort_texts(pf_workspace *workspace, const unnumbered_labels *labels,
+                            sorted_text *spare) {
     text_range all = {0, labels->count, 0};
     text_sort work = {.labels = labels, .spare = spare};
     work.sorted = TAKE(workspace, sorted_text, all.end);
@@ -122,7 +121,7 @@ sorted_text *pfi_sort_texts(pf_workspace *workspace, const item_list *labels, vo
     if (!work.sorted || !work.unsorted || !work.places) return NULL;
 
     for (uint32_t i = 0; i < all.end; i++)
-        work.sorted[i] = (sorted_text){.key = key_of(list_at(labels, i), 0), .item = i};
+        work.sorted[i] = (sorted_text){.key = key_of(label_text(labels, i), 0), .item = i};
     if (all.end > 1) work.unsorted[work.unsorted_count++] = all;
     while (work.unsorted_count > 0) sort_range(&work, work.unsorted[--work.unsorted_count]);
     return work.sorted;

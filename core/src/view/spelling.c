@@ -1,6 +1,6 @@
 /* Creates pf_names: applies the naming rules once to each frame and task that a cell uses. */
 #include "profile/naming.h"
-#include "view/names.h"
+#include "view/labels.h"
 
 /* What a task changes about the names of its frames. */
 enum {
@@ -43,94 +43,29 @@ typedef struct {
     pf_workspace *workspace;
     pf_names *names;
     pf_naming naming;
-    blob_table texts; /* that no profile holds; `extra` is the label of a root's, plus one */
     item_table roots;
-    item_list labels; /* of spelled_label */
-    uint32_t recent_dso;
-    pf_slice recent_dso_text; /* in a profile */
-    byte_buffer written, stripped;
+    label_maker labels;
+    byte_buffer written;
 
     /* For the profile in hand: */
+    uint32_t side;
     const model *model;
     spelling *spellings[DIALECT_COUNT];
     memo roots_of_tasks; /* by event */
     memo named_stacks;   /* by root */
 } speller;
 
-static bool is_hex_of_any_case(uint8_t byte) {
-    return is_hex(byte) || (uint8_t)(byte - 'A') < 6;
-}
-
-static bool strip_hex(speller *s, pf_slice *text) {
-    const pf_slice mask = SLICE("0x...");
-    byte_buffer *out = &s->stripped;
-    if (!pfi_buffer_reserve(s->workspace, out, 2 * text->len)) return false;
-    out->len = 0;
-    for (pf_slice rest = *text; rest.len > 0;) {
-        size_t digits = slice_starts_with(rest, SLICE("0x"))
-                            ? slice_span(slice_from(rest, 2), is_hex_of_any_case)
-                            : 0;
-        pf_slice piece = digits > 0 ? mask : slice_first(rest, 1);
-        memcpy(out->ptr + out->len, piece.ptr, piece.len);
-        out->len += piece.len;
-        rest = slice_from(rest, digits > 0 ? 2 + digits : 1);
-    }
-    *text = buffer_slice(out);
-    return true;
-}
-
-/* The text must outlive the names. */
-static bool add_label(speller *s, pf_name name) {
-    blob_table *dsos = &s->names->dsos;
-    if (name.dso.ptr != s->recent_dso_text.ptr || name.dso.len != s->recent_dso_text.len)
-        s->recent_dso = pfi_blobs_intern(dsos, name.dso);
-    s->recent_dso_text = name.dso;
-    spelled_label *added = s->recent_dso == PF_NONE ? NULL : list_push(&s->labels);
-    if (added)
-        *added = (spelled_label){name.text.ptr, name.text.len % (1u << LENGTH_BITS),
-                                 name.kinds % (1u << KINDS_BITS), s->recent_dso};
-    return added != NULL;
-}
-
-static uint32_t label_bytes(const speller *s, uint32_t index) {
-    return ((const spelled_label *)list_at(&s->labels, index))->length + 1u;
-}
-
-/* Most names are the start of their symbol, and need no copy. */
-static bool keep_text(speller *s, pf_slice symbol, pf_slice *text) {
-    if (s->naming.strip_hex && !strip_hex(s, text)) return false;
-    if (text->ptr == symbol.ptr || slice_starts_with(symbol, *text)) {
-        *text = slice_first(symbol, text->len);
-        return true;
-    }
-    uint32_t copy = pfi_blobs_intern(&s->texts, *text);
-    if (copy != PF_NONE) *text = blobs_slice(&s->texts, copy);
-    return copy != PF_NONE;
-}
-
-/* Equal roots get one label, so that they can share their stacks. The functions that return an
- * index return PF_NONE when memory runs out. */
-static uint32_t root_label(speller *s, pf_slice text) {
-    if (s->naming.strip_hex && !strip_hex(s, &text)) return PF_NONE;
-    uint32_t copy = pfi_blobs_intern(&s->texts, text);
-    if (copy == PF_NONE) return PF_NONE;
-    uint32_t *known = &blobs_at(&s->texts, copy)->extra;
-    pf_name name = {.text = blobs_slice(&s->texts, copy), .kinds = PF_KIND_ROOT};
-    if (*known == 0 && add_label(s, name)) *known = s->labels.count;
-    return *known - 1;
-}
-
 static bool spell_frame(speller *s, uint32_t frame, uint32_t dialect) {
     frame_namer namer = pfi_frame_namer(s->model, frame, &s->naming, dialect & DIALECT_JAVA);
     if (!pfi_buffer_reserve(s->workspace, &s->written, pfi_frame_name_capacity(&namer)))
         return false;
-    pf_slice symbol = namer.rest;
-    spelling spelled = {.first = s->labels.count};
+
+    spelling spelled = {.first = s->labels.spelled.count};
     for (pf_name name; pfi_next_frame_name(&namer, s->written.ptr, &name); spelled.count++) {
         if (dialect & DIALECT_GUEST) name.kinds |= PF_KIND_GUEST;
         if (!(name.kinds & PF_KIND_KERNEL)) name.kinds &= ~(uint32_t)PF_KIND_GUEST;
-        if (!keep_text(s, symbol, &name.text) || !add_label(s, name)) return false;
-        spelled.bytes += (uint32_t)name.text.len + 1;
+        if (!pfi_add_frame_label(&s->labels, s->side, namer.frame.symbol, name)) return false;
+        spelled.bytes += label_bytes(&s->labels, s->labels.spelled.count - 1);
     }
     s->spellings[dialect][frame] = spelled;
     return true;
@@ -170,7 +105,8 @@ static pf_status add_named_stack(speller *s, const root *start, stack_frames sta
     stack_size size;
     if (!spell_frames(s, stack, start->dialect, &size)) return PF_NEED_MEMORY;
     if (size.labels > PF_MAX_STACK_FRAMES) return PF_ERR_STACK_TOO_DEEP;
-    for (uint32_t i = 0; i < start->count; i++) size.bytes += label_bytes(s, start->labels[i]);
+    for (uint32_t i = 0; i < start->count; i++)
+        size.bytes += label_bytes(&s->labels, start->labels[i]);
     if (size.bytes > s->names->max_stack_bytes) s->names->max_stack_bytes = size.bytes;
     uint32_t depth = start->count + (uint32_t)size.labels;
     if (depth == 0) depth = 1;
@@ -194,7 +130,7 @@ static uint32_t intern_root(speller *s, cell_key key) {
         .dialect = (pfi_is_java_comm(model_string(s->model, who->comm)) ? DIALECT_JAVA : 0u) |
                    (who->guest ? DIALECT_GUEST : 0u)};
     for (uint32_t i = 0; i < start.count; i++) {
-        start.labels[i] = root_label(s, texts[i]);
+        start.labels[i] = pfi_root_label(&s->labels, texts[i]);
         if (start.labels[i] == PF_NONE) return PF_NONE;
     }
     return pfi_table_intern(&s->roots, &start);
@@ -239,15 +175,21 @@ static void note_measure(named_profile *named, cell_key key) {
         named->paired_measures |= 1u << key.measure;
 }
 
-static pf_status spell_profile(speller *s, const pf_profile *profile, named_profile *named) {
+static pf_status spell_profile(speller *s, const pf_profile *profile, uint32_t side) {
+    named_profile *named = &s->names->profiles[side];
     const model *m = pfi_profile_model(profile);
+    s->side = side;
     s->model = m;
+    s->labels.spelled.tables[side] = &m->strings;
     memset(s->spellings, 0, sizeof s->spellings);
     *named = (named_profile){.profile = profile, .model = m};
     named->stack_of_cell = TAKE(s->workspace, uint32_t, table_count(&m->cells));
-    pf_status status = memory_status(named->stack_of_cell &&
-                                     memo_open(s, &s->roots_of_tasks, table_count(&m->tasks)) &&
-                                     memo_open(s, &s->named_stacks, blobs_count(&m->stacks)));
+    pf_status status =
+        memory_status(named->stack_of_cell &&
+                      pfi_reserve_labels(&s->labels, (size_t)table_count(&m->frames) +
+                                                         table_count(&m->tasks) + MAX_ROOT_NAMES) &&
+                      memo_open(s, &s->roots_of_tasks, table_count(&m->tasks)) &&
+                      memo_open(s, &s->named_stacks, blobs_count(&m->stacks)));
     for (uint32_t i = 0; status == PF_OK && i < table_count(&m->cells); i++) {
         const cell *each = model_cell(m, i);
         named->stack_of_cell[i] = PF_NONE;
@@ -263,24 +205,21 @@ static speller speller_of(pf_workspace *workspace, pf_names *names, hash_key key
                         .dsos = pfi_blobs_of(workspace, key)};
     return (speller){.workspace = workspace,
                      .names = names,
-                     .texts = pfi_blobs_of(workspace, key),
-                     .roots = pfi_table_of(workspace, key, sizeof(root), sizeof(root)),
-                     .labels = list_of(workspace, sizeof(spelled_label))};
+
+                     .roots = pfi_table_of(workspace, key, sizeof(root), sizeof(root))};
 }
 
 static pf_status spell(speller *s, const pf_profile *profile, const pf_profile *baseline) {
     pf_names *names = s->names;
-    pf_name unknown = {.text = SLICE("[unknown]"), .kinds = PF_KIND_UNKNOWN};
-    if (pfi_blobs_intern(&names->dsos, SLICE("")) == PF_NONE || !add_label(s, unknown))
+    if (!pfi_open_labels(&s->labels, s->workspace, &names->dsos, s->naming.strip_hex))
         return PF_NEED_MEMORY;
-    names->max_stack_bytes = label_bytes(s, UNKNOWN_LABEL);
-    pf_status status = spell_profile(s, profile, &names->profiles[CURRENT]);
+    names->max_stack_bytes = label_bytes(&s->labels, UNKNOWN_LABEL);
+    pf_status status = spell_profile(s, profile, CURRENT);
     names->profiles[BASELINE] = names->profiles[CURRENT];
     names->has_baseline = baseline != NULL;
-    if (status == PF_OK && baseline)
-        status = spell_profile(s, baseline, &names->profiles[BASELINE]);
+    if (status == PF_OK && baseline) status = spell_profile(s, baseline, BASELINE);
     if (status != PF_OK) return status;
-    return memory_status(pfi_number_names(s->workspace, names, &s->labels));
+    return memory_status(pfi_number_names(s->workspace, names, &s->labels.spelled));
 }
 
 pf_status pf_names_create(pf_workspace *workspace, const pf_profile *profile,

@@ -93,7 +93,7 @@ static inline const label *path_label(const pf_view *view, uint32_t index, uint3
 }
 
 static inline pf_slice path_text(const pf_view *view, uint32_t index, uint32_t position) {
-    return view->names->entries[path_label(view, index, position)->name].text;
+    return name_text(view->names, path_label(view, index, position)->name);
 }
 
 static inline const uint32_t *first_own_label(const path *each) {
@@ -101,16 +101,18 @@ static inline const uint32_t *first_own_label(const path *each) {
 }
 
 /* What neighbouring paths refer to lies far apart, so a pass asks for it some paths ahead, in
- * steps: the numbers of the labels, the labels, and a name. */
+ * steps: the numbers of the labels, the labels, a name and its text. */
 static HOT_INLINE void prefetch_path(const pf_view *view, uint32_t index) {
     if (index + 16 >= view->path_count) return;
-    const path *far = &view->paths[index + 16], *nearer = far - 6, *near = far - 12;
+    const path *paths = &view->paths[index];
     const label *labels = view->names->labels;
-    prefetch(first_own_label(far));
-    prefetch(far->labels + far->depth - 1);
-    prefetch(&labels[*first_own_label(nearer)]);
-    prefetch(&labels[nearer->labels[nearer->depth - 1]]);
-    prefetch(&view->names->entries[labels[*first_own_label(near)].name]);
+    const name_entry *entries = view->names->entries;
+    prefetch(first_own_label(&paths[16]));
+    prefetch(paths[16].labels + paths[16].depth - 1);
+    prefetch(&labels[*first_own_label(&paths[12])]);
+    prefetch(&labels[paths[12].labels[paths[12].depth - 1]]);
+    prefetch(&entries[labels[*first_own_label(&paths[8])].name]);
+    prefetch(entries[labels[*first_own_label(&paths[4])].name].text);
 }
 
 /* The run of equal paths that starts at `first`: one line of folded text. */

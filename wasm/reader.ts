@@ -25,8 +25,10 @@ import type { Pointer } from "./exports.ts";
 import type { Heap } from "./heap.ts";
 import { Workspace } from "./workspace.ts";
 
-/** Small enough that the core finds the copy still in the processor's cache. */
-const FEED_BYTES = 1 << 17;
+/** Small enough that the core finds a copy still in the processor's cache. */
+const COPY_BYTES = 1 << 17;
+/** Text that needs no copy comes in more at once: each round costs 20 µs of cold JavaScript. */
+const MAX_BUFFER_BYTES = 1 << 21;
 const DEFAULT_DETAILS = ["threads", "cpus", "rows", "waits"] as const;
 
 type RawLedger = Omit<Ledger, "time" | "formats" | "events" | "weights" | "notes" | "hints"> & {
@@ -44,14 +46,16 @@ export class Reader {
   readonly #heap: Heap;
   readonly #arena: Arena;
   readonly #buffer: Pointer;
+  readonly #bufferBytes: number;
   /** The pf_slice of what the core has yet to read of the buffer. */
   readonly #unread: Pointer;
 
   constructor(heap: Heap) {
     this.#heap = heap;
     this.#arena = new Arena(heap);
-    this.#buffer = heap.grow(FEED_BYTES + heap.layout("pf_slice").size).start;
-    this.#unread = this.#buffer + FEED_BYTES;
+    this.#bufferBytes = heap.limitBytes < 256 * MAX_BUFFER_BYTES ? COPY_BYTES : MAX_BUFFER_BYTES;
+    this.#buffer = heap.grow(this.#bufferBytes + heap.layout("pf_slice").size).start;
+    this.#unread = this.#buffer + this.#bufferBytes;
     this.workspace = new Workspace(heap);
   }
 
@@ -77,12 +81,13 @@ export class Reader {
 
   /** Text that is put here costs `feed` no copy. Good until the next call into the core. */
   get buffer(): Uint8Array {
-    return this.#heap.bytes.subarray(this.#buffer, this.#buffer + FEED_BYTES);
+    return this.#heap.bytes.subarray(this.#buffer, this.#buffer + this.#bufferBytes);
   }
 
   feed(text: Uint8Array): void {
-    for (let offset = 0; offset < text.length; offset += FEED_BYTES) {
-      const piece = text.subarray(offset, offset + FEED_BYTES);
+    const step = text.buffer === this.#heap.bytes.buffer ? this.#bufferBytes : COPY_BYTES;
+    for (let offset = 0; offset < text.length; offset += step) {
+      const piece = text.subarray(offset, offset + step);
       this.#heap.bytes.set(piece, this.#buffer);
       this.#heap.setSlice(this.#unread, this.#buffer, piece.length);
       this.workspace.resume(() => this.#heap.c.pf_profile_feed(this.pointer, this.#unread));

@@ -64,7 +64,7 @@ const cssAsText = {
   },
 };
 
-export function bundle(entries, { loadsBeside = false, variables, ...options }) {
+export function bundle(entries, { loadsBeside = false, variables, plugins = [], ...options }) {
   return esbuild.build({
     absWorkingDir: fromRoot("web"),
     entryPoints: entries,
@@ -74,7 +74,7 @@ export function bundle(entries, { loadsBeside = false, variables, ...options }) 
     legalComments: "none",
     define: { LOADS_BESIDE: String(loadsBeside) },
     loader: { ".gz": "binary" },
-    plugins: [cssAsText, packedImports(variables)],
+    plugins: [...plugins, cssAsText, packedImports(variables)],
     ...options,
   });
 }

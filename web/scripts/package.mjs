@@ -12,12 +12,26 @@ const layout = {
   chunkNames: "chunks/[name]-[hash]",
 };
 await bundle(["src/api/index.ts", "src/api/element.ts"], layout);
-// Each further file to load costs Node a millisecond, so these two have no chunks.
-for (const [format, name] of [
-  ["esm", "node.js"],
-  ["cjs", "node.cjs"],
-]) {
-  await bundle(["src/api/index.ts"], { format, platform: "node", outfile: `${folder}/${name}` });
+
+// Node takes a millisecond for each file and for each 30 KB of code. So its builds are one file
+// each, but for the decoders, which few programs need. esbuild cannot split CommonJS by itself.
+const DECODERS = { "./gzip.ts": "node-gzip", "packed:zstd": "node-zstd" };
+const decodersApart = {
+  name: "decoders",
+  setup(build) {
+    build.onResolve({ filter: /./ }, ({ kind, path }) =>
+      kind === "dynamic-import" ? { path: `./chunks/${DECODERS[path]}.js`, external: true } : null,
+    );
+  },
+};
+const forNode = { platform: "node", outdir: folder, format: "esm" };
+await bundle(
+  { "chunks/node-gzip": "src/engine/gzip.ts", "chunks/node-zstd": "packed:zstd" },
+  forNode,
+);
+for (const [format, extension] of Object.entries({ esm: ".js", cjs: ".cjs" })) {
+  const options = { format, outExtension: { ".js": extension }, plugins: [decodersApart] };
+  await bundle({ node: "src/api/index.ts" }, { ...forNode, ...options });
 }
 
 const manifest = { ...JSON.parse(readText("web/npm/package.json")), version };

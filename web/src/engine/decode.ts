@@ -1,8 +1,9 @@
 // Turns a file as it is stored into UTF-8 text, through any layers of compression and UTF-16.
+
+import { gzipInflater } from "#gzip";
 import { ENCODING_HEAD_BYTES, type Encoding } from "../../../wasm/constants.ts";
 import { zstdInflater } from "../../../wasm/zstd.ts";
 import { messageOf, PerfoldError } from "./errors.ts";
-import { gzipInflater } from "./gzip.ts";
 
 /** Gives null after the last chunk. A chunk may be overwritten once the next one is asked for. */
 export type Chunks = () => Promise<Uint8Array | null>;
@@ -100,7 +101,7 @@ async function unwrap(
 ): Promise<Decoded> {
   switch (encoding) {
     case "gzip":
-      return inflate(chunks, gzipInflater(), encoding);
+      return inflate(chunks, await gzipInflater(), encoding);
     case "zstd":
       return inflate(chunks, await zstdInflater(await decoders.zstdModule()), encoding);
     case "utf-16le":

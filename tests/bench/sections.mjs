@@ -156,7 +156,7 @@ async function wasm(profiles, runs) {
   const results = await compare("WebAssembly under Node", profiles, runs, (path) => ({
     WebAssembly: timed(wasmFold(path)),
     "Native, 1 thread": timed(perfoldFold(path, 1)),
-    "Node with nothing to do": timed([process.execPath, "--input-type=module", "-e", ""]),
+    "Node with nothing to do": timed([process.execPath, "-e", ""]),
   }));
   return [atLeast("WebAssembly against native, geometric mean", meanRatio(results), 0.5)];
 }

@@ -25,7 +25,7 @@ static inline uint64_t key_of(const blob *text, size_t offset) {
     uint64_t key = 0;
     if (count > KEY_BYTES)
         return __builtin_bswap64(load_little_endian(text->ptr + offset)) >> 8 << 8 | KEY_BYTES;
-    if (FAVOURS_SPEED && count > 0 && text->len >= 8)
+    if (count > 0 && text->len >= 8)
         return __builtin_bswap64(load_little_endian(text->ptr + text->len - 8))
                    << (64 - 8 * count) |
                count;
@@ -111,8 +111,30 @@ static void sort_range(text_sort *work, text_range range) {
     }
 }
 
+static int compare_labels(const unnumbered_labels *labels, uint32_t item, uint32_t other) {
+    const blob *one = label_text(labels, item), *another = label_text(labels, other);
+    return slice_compare((pf_slice){one->ptr, one->len}, (pf_slice){another->ptr, another->len});
+}
+
+static bool label_comes_before(const void *labels, uint32_t item, uint32_t other) {
+    return compare_labels(labels, item, other) < 0;
+}
+
+/* The same result in less code, and several times the time. */
+static sorted_text *sort_by_comparing(pf_workspace *workspace, const unnumbered_labels *labels) {
+    sorted_text *sorted = TAKE(workspace, sorted_text, labels->count);
+    const uint32_t *order = pfi_sort(workspace, labels->count, label_comes_before, labels);
+    if (!sorted || !order) return NULL;
+    for (uint32_t i = 0; i < labels->count; i++)
+        sorted[i] =
+            (sorted_text){.item = order[i],
+                          .repeats = i > 0 && compare_labels(labels, order[i - 1], order[i]) == 0};
+    return sorted;
+}
+
 sorted_text *pfi_sort_texts(pf_workspace *workspace, const unnumbered_labels *labels,
                             sorted_text *spare) {
+    if (!FAVOURS_SPEED) return sort_by_comparing(workspace, labels);
     text_range all = {0, labels->count, 0};
     text_sort work = {.labels = labels, .spare = spare};
     work.sorted = TAKE(workspace, sorted_text, all.end);

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import {
   chmodSync,
   lstatSync,
+  mkdirSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
@@ -193,6 +194,18 @@ test("-o replaces its target through a link, and keeps its mode", () => {
   assertHolds(FOLDED);
   assert.equal(statSync(path).mode & 0o777, 0o640);
   assert.ok(lstatSync(join(folder, "link")).isSymbolicLink());
+});
+
+test("-o makes the file that a dangling link names, and refuses a circle of links", () => {
+  const path = (name) => join(folder, "links", name);
+  mkdirSync(path(""));
+  symlinkSync(path("second"), path("first"));
+  symlinkSync("new.folded", path("second"));
+  assert.equal(output(["fold", profile, "-o", "links/first"]), "");
+  assert.equal(readFileSync(path("new.folded"), "utf8"), FOLDED);
+  assert.ok(lstatSync(path("first")).isSymbolicLink());
+  symlinkSync("circle", path("circle"));
+  assertFails(run(["fold", profile, "-o", "links/circle"]), 1, /levels of symbolic links/);
 });
 
 test("-o leaves its target alone when reading or writing fails", () => {

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,14 +36,31 @@ static mode_t mode_of_new_files(void) {
     return 0666 & ~mask;
 }
 
+/* Up to and including the last slash. */
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+/* Where writing to `path` ends up. realpath refuses a link to a file that is not there yet. */
+static char *follow_links(const char *path) {
+    char *followed = allocate_text("%s", path), target[PATH_MAX];
+    for (ssize_t length; (length = readlink(followed, target, sizeof target)) > 0;) {
+        char *link = followed;
+        followed = allocate_text("%.*s%.*s", target[0] == '/' ? 0 : folder_length(link), link,
+                                 (int)length, target);
+        free(link);
+    }
+    return followed;
+}
+
 /* The temporary file lies beside the target, since rename cannot cross file systems. */
 static FILE *open_replacement(output_file *to, const char *path, const struct stat *existing) {
     if (existing && access(path, W_OK) != 0) return NULL;
-    to->final_path = existing ? realpath(path, NULL) : strdup(path);
+    to->final_path = existing ? realpath(path, NULL) : follow_links(path);
     if (!to->final_path) return NULL;
-    const char *slash = strrchr(to->final_path, '/');
-    int folder_length = slash ? (int)(slash + 1 - to->final_path) : 0;
-    to->temporary_path = allocate_text("%.*s.perfold-XXXXXX", folder_length, to->final_path);
+    to->temporary_path =
+        allocate_text("%.*s.perfold-XXXXXX", folder_length(to->final_path), to->final_path);
     remove_on_failure(to->temporary_path);
     int fd = mkostemp(to->temporary_path, O_CLOEXEC);
     if (fd < 0) return NULL;
@@ -58,7 +76,9 @@ static bool is_standard_output(const struct stat *file) {
 
 static FILE *open_path(output_file *to, const char *path) {
     struct stat existing;
-    if (stat(path, &existing) != 0) return open_replacement(to, path, NULL);
+    /* Links that go round in a circle are another error, so following them ends. */
+    if (stat(path, &existing) != 0)
+        return errno == ENOENT ? open_replacement(to, path, NULL) : NULL;
     if (is_standard_output(&existing)) return stdout; /* /dev/stdout, perhaps opened to append */
     return S_ISREG(existing.st_mode) ? open_replacement(to, path, &existing) : fopen(path, "we");
 }

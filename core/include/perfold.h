@@ -193,7 +193,8 @@ pf_status pf_profile_finish(pf_profile *profile);
 /* The offset of a line in `window` at which a record starts, or SIZE_MAX if none is certain. */
 size_t pf_find_seam(pf_slice window);
 bool pf_profile_can_append(const pf_profile *profile, const pf_profile *piece);
-/* `piece` may be released afterwards. */
+/* `piece` may be released afterwards. A frame
+ * with over 16 MiB of text is PF_ERR_ARGUMENT. */
 pf_status pf_profile_append(pf_profile *profile, const pf_profile *piece);
 
 /* ---- What a profile holds ------------------------------------------------------------------ */
@@ -319,7 +320,8 @@ typedef struct {
 } pf_replacement;
 
 /* Copies the finished profile `from` into the new, unfed profile `to`, putting `replacements[i]`
- * in the place of frame i. `from` and the replacements may be released afterwards. */
+ * in the place of frame i. `from` and the replacements may be released afterwards. A frame
+ * with over 16 MiB of text is PF_ERR_ARGUMENT. */
 pf_status pf_profile_copy(pf_profile *to, const pf_profile *from,
                           const pf_replacement *replacements);
 

@@ -138,14 +138,34 @@ static heap_text copy_source(test_memory *memory, const void *replacements) {
     return describe_profile(copy);
 }
 
+static pf_replacement *for_every_frame(pf_replacement replacement) {
+    uint32_t count = pf_profile_frame_count(source);
+    pf_replacement *replacements = allocate(count, sizeof *replacements);
+    for (uint32_t i = 0; i < count; i++) replacements[i] = replacement;
+    return replacements;
+}
+
 TEST(copying_resumes) {
     const pf_frame frames[] = {
         {.symbol = SLICE("inner"), .inlined = true},
         {.symbol = SLICE("outer"), .dso = SLICE("/other"), .srcline = SLICE("a.c:1")}};
-    pf_replacement *replacements = allocate(pf_profile_frame_count(source), sizeof *replacements);
-    replacements[1] = (pf_replacement){frames, COUNT_OF(frames)};
+    pf_replacement *replacements = for_every_frame((pf_replacement){frames, COUNT_OF(frames)});
     fail_each_request(copy_source, replacements);
     free(replacements);
+}
+
+TEST(a_replacement_too_long_for_a_name_is_refused) {
+    size_t length = (16u << 20) + 1;
+    uint8_t *symbol = allocate(length, 1);
+    pf_replacement *replacements =
+        for_every_frame((pf_replacement){&(pf_frame){.symbol = {symbol, length}}, 1});
+    test_memory memory = memory_open(GROW_DOUBLING);
+    pf_profile *copy = open_profile(&memory, &keep_all);
+    assert_int_equal(WITH_MEMORY(&memory, pf_profile_copy(copy, source, replacements)),
+                     PF_ERR_ARGUMENT);
+    memory_close(&memory);
+    free(replacements);
+    free(symbol);
 }
 
 static heap_text compare_and_fold(test_memory *memory, const void *shape) {
@@ -275,6 +295,7 @@ int main(void) {
         cmocka_unit_test(appending_resumes),
         cmocka_unit_test(loading_a_saved_profile_resumes),
         cmocka_unit_test(copying_resumes),
+        cmocka_unit_test(a_replacement_too_long_for_a_name_is_refused),
         cmocka_unit_test(naming_and_viewing_start_over),
         cmocka_unit_test(layouts_and_tables_start_over),
         cmocka_unit_test(writers_start_over),

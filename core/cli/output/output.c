@@ -42,7 +42,8 @@ static int folder_length(const char *path) {
     return slash ? (int)(slash + 1 - path) : 0;
 }
 
-/* Where writing to `path` ends up. realpath refuses a link to a file that is not there yet. */
+/* Where writing to `path` ends up. realpath refuses a link to a file that is not there yet.
+ * The links form no circle, for which stat would have said ELOOP and not ENOENT. */
 static char *follow_links(const char *path) {
     char *followed = allocate_text("%s", path), target[PATH_MAX];
     for (ssize_t length; (length = readlink(followed, target, sizeof target)) > 0;) {
@@ -76,7 +77,7 @@ static bool is_standard_output(const struct stat *file) {
 
 static FILE *open_path(output_file *to, const char *path) {
     struct stat existing;
-    /* Links that go round in a circle are another error, so following them ends. */
+
     if (stat(path, &existing) != 0)
         return errno == ENOENT ? open_replacement(to, path, NULL) : NULL;
     if (is_standard_output(&existing)) return stdout; /* /dev/stdout, perhaps opened to append */

@@ -57,7 +57,6 @@ static inline tally tally_of_one(uint64_t weight, uint64_t time_ns) {
 }
 
 /* Adds to a cell, to its event or kind of wait, to the ledger and to the rows: all or nothing. */
-
 pf_status pfi_count_in_cell(model *m, uint32_t cell_index, tally amount);
 pf_status pfi_count(model *m, const cell_key *key, tally amount);
 

@@ -20,7 +20,8 @@ static uint32_t store_with_leaf(pf_profile *p, stack_frames like, uint32_t leaf)
     return pfi_store_stack(&p->model, sample_frames(p), depth);
 }
 
-/* A return address mostly leads to one function, so the stack in the cache is the very one. */
+/* The cache holds an earlier stack with these callers. Its leaf is replaced if it differs, which
+ * is seldom: a return address mostly leads to one function. */
 static HOT_INLINE uint32_t stack_of(pf_profile *p, const known_record *record) {
     stack_frames like = model_stack(&p->model, record->callers);
     if (like.depth > 0 && like.frames[p->options.root_first ? like.depth - 1 : 0] == record->leaf)

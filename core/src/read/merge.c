@@ -123,6 +123,11 @@ pf_status pf_profile_append(pf_profile *profile, const pf_profile *piece) {
     return pfi_keep_error(profile, append(profile, piece));
 }
 
+/* No line limits these texts, and the length of a name has only so many bits. */
+static bool is_too_long(const pf_frame *frame) {
+    return frame->symbol.len + frame->dso.len + frame->srcline.len > 16 * (size_t)PF_MAX_LINE_BYTES;
+}
+
 static uint32_t store_replacement(model *m, const pf_frame *frame, uint32_t replaced_flags) {
     raw_frame raw = {
         .address = frame->address,
@@ -151,6 +156,7 @@ static pf_status import_replaced_stack(pf_profile *p, const model *from, stack_f
         if (replacement->count == 0)
             RETURN_UNLESS_OK(pfi_push_frame(p, imported_index(&p->import, PART_FRAMES, frame)));
         for (uint32_t j = 0; j < replacement->count; j++) {
+            if (is_too_long(&replacement->frames[j])) return PF_ERR_ARGUMENT;
             uint32_t stored = store_replacement(&p->model, &replacement->frames[j],
                                                 model_frame(from, frame).flags);
             if (stored == PF_NONE) return PF_NEED_MEMORY;

@@ -8,7 +8,6 @@ static void start_input(pf_profile *p) {
     p->input = (input_state){.format = p->options.format,
                              .first_time_ns = PF_NO_TIME,
                              .previous_time_ns = PF_NO_TIME,
-
                              .report = DEFAULT_REPORT_LAYOUT};
     p->notes.count = 0;
     p->partial_line.len = 0;
@@ -162,7 +161,6 @@ static pf_status read_known_text(pf_profile *p, pf_slice *input) {
 }
 
 static pf_status read_lines(pf_profile *p, pf_slice *input) {
-
     if (p->partial_line.len > 0) RETURN_UNLESS_OK(continue_partial_line(p, input));
     while (input->len > 0) {
         /* A line that ran out of memory keeps the role that it was given, whatever a cache says. */

@@ -1,5 +1,6 @@
-/* Kernels only find and compare bytes; the grammar exists once, in parse/. Each kernel supplies a
- * vector and two operations, and kernel_loops.h builds the same loops from them. */
+/* Kernels find bytes, and recognise text like that which the parser has taught their caches. They
+ * read nothing that is new. Each kernel supplies a vector and two operations, and kernel_loops.h
+ * builds the same loops from them. */
 #ifndef PERFOLD_SCAN_KERNEL_H
 #define PERFOLD_SCAN_KERNEL_H
 

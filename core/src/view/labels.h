@@ -15,13 +15,16 @@ typedef struct {
     uint32_t count;
 } unnumbered_labels;
 
+#define TABLE_BITS 2
+_Static_assert(MAX_ITEMS == 1u << (32 - TABLE_BITS), "any index fits beside its table");
+
 static inline uint32_t text_id(uint32_t table, uint32_t index) {
-    return index << 2 | table;
+    return index << TABLE_BITS | table;
 }
 
 static inline const blob *label_text(const unnumbered_labels *spelled, uint32_t index) {
     uint32_t id = spelled->labels[index].name;
-    return blobs_at(spelled->tables[id & 3], id >> 2);
+    return blobs_at(spelled->tables[LOW_BITS(id, TABLE_BITS)], id >> TABLE_BITS);
 }
 
 typedef struct {

@@ -7,7 +7,7 @@
 /* A profile can have a million names, so what is kept for each is packed. */
 #define KINDS_BITS 6
 #define DSO_BITS 26
-#define LENGTH_BITS 26 /* a name is a few of the longest lines at most */
+#define LENGTH_BITS 26 /* no frame has over 16 MiB of text */
 #define LOW_BITS(value, count) ((value) & ((1u << (count)) - 1))
 _Static_assert(PF_KIND_ROOT < 1 << KINDS_BITS, "every kind fits");
 

@@ -205,7 +205,6 @@ static speller speller_of(pf_workspace *workspace, pf_names *names, hash_key key
                         .dsos = pfi_blobs_of(workspace, key)};
     return (speller){.workspace = workspace,
                      .names = names,
-
                      .roots = pfi_table_of(workspace, key, sizeof(root), sizeof(root))};
 }
 

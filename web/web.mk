@@ -21,6 +21,8 @@ $(NPM_TARBALL): build/web/index.html $(wildcard web/npm/*) LICENSE
 	rm -rf build/npm
 	node web/scripts/package.mjs $(VERSION)
 	$(NODE_BIN)/tsc -p web/npm
+	cp -r build/npm/package/types build/npm/package/types-cjs
+	echo '{ "type": "commonjs" }' > build/npm/package/types-cjs/package.json
 	cd build/npm && npm pack --silent ./package
 
 .PHONY: lint-web format-web

@@ -65,6 +65,15 @@ test("a function can fill many buffers while the memory grows", async () => {
   }
 });
 
+test("a function's buffer has at least 128 KiB, under any limit", async () => {
+  for (const maxMemoryBytes of [8 << 20, undefined]) {
+    const sizes = [];
+    const fill = (buffer) => (sizes.push(buffer.length) < 4 ? plain.copy(buffer) : 0);
+    await readProfile(fill, { maxMemoryBytes });
+    assert.ok(Math.min(...sizes) >= 128 << 10, `${sizes}`);
+  }
+});
+
 test("a function that returns no number of bytes is an error", async () => {
   for (const size of [undefined, null, -1, 0.5, 2 ** 30, { bytesRead: 1 }]) {
     await assert.rejects(

@@ -23,16 +23,37 @@ test("it folds a stream from Node", () => {
     `import { readProfile } from "perfold";
      process.stdout.write((await readProfile(process.stdin)).folded());`,
   );
-  assert.equal(sh("gzip < profile.txt | node fold.js", { cwd }), FOLDED);
+  assert.equal(sh("gzip < profile.txt | zstd | node fold.js", { cwd }), FOLDED);
 });
 
-test("it can be required, and then reads zstd too", () => {
+test("it can be required, with its decoders and its types", () => {
   write(
-    "fold.cjs",
-    `require("perfold").readProfile(process.stdin)
-       .then((profile) => process.stdout.write(profile.folded()));`,
+    "fold.cts",
+    `import { type Profile, readProfile } from "perfold";
+     declare const process: any;
+     readProfile(process.stdin).then((profile: Profile) => process.stdout.write(profile.folded()));`,
   );
-  assert.equal(sh("zstd < profile.txt | node fold.cjs", { cwd }), FOLDED);
+  sh(`'${packagePath(".bin/tsc")}' --strict --module node16 fold.cts`, { cwd });
+  assert.equal(sh("zstd < profile.txt | gzip | node fold.cjs", { cwd }), FOLDED);
+  assert.doesNotMatch(readFileSync(join(cwd, "node_modules/perfold/node.cjs"), "utf8"), /import\(/);
+});
+
+test("an error from the required package is an instance of the imported class", () => {
+  write(
+    "both.js",
+    `import { createRequire } from "node:module";
+     import { PerfoldError } from "perfold";
+     const error = await createRequire(import.meta.url)("perfold").readProfile("").catch((error) => error);
+     console.log(error instanceof PerfoldError, new Error() instanceof PerfoldError);`,
+  );
+  assert.equal(sh("node both.js", { cwd }), "true false\n");
+});
+
+test("an uncaught error is short enough to read", () => {
+  write("uncaught.js", `await (await import("perfold")).readProfile("");`);
+  const printed = sh("node uncaught.js 2>&1 || true", { cwd });
+  assert.match(printed, /The input is empty/);
+  assert.ok(printed.length < 3000, `${printed.length} characters`);
 });
 
 test("the build for browsers folds the same, zstd included", () => {

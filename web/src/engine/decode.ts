@@ -27,11 +27,13 @@ export interface Decoders {
 const MAX_LAYERS = 4;
 const UNPACK_COMMANDS = { xz: "xz -d FILE", bzip2: "bzip2 -d FILE", zip: "unzip FILE" };
 
+/** The result may be a chunk itself, if `enoughBytes` is given. */
 export async function concatenate(chunks: Chunks, enoughBytes = Infinity): Promise<Uint8Array> {
   const parts: Uint8Array<ArrayBuffer>[] = [];
   for (let size = 0; size < enoughBytes; ) {
     const chunk = await chunks();
     if (!chunk) break;
+    if (size === 0 && chunk.length >= enoughBytes) return chunk;
     parts.push(new Uint8Array(chunk));
     size += chunk.length;
   }

@@ -20,10 +20,10 @@ async function compile(packed: string): Promise<WebAssembly.Module> {
 }
 
 /** Remembers a success, but not a failure. */
-function once(fetchPacked: () => Promise<{ default: string }>): () => Promise<WebAssembly.Module> {
+function once(fetchPacked: () => Promise<string>): () => Promise<WebAssembly.Module> {
   let module: Promise<WebAssembly.Module> | undefined;
   return () => {
-    module ??= fetchPacked().then((packed) => compile(packed.default));
+    module ??= fetchPacked().then(compile);
     module.catch(() => {
       module = undefined;
     });
@@ -31,17 +31,19 @@ function once(fetchPacked: () => Promise<{ default: string }>): () => Promise<We
   };
 }
 
-async function packedBeside(file: string, name: string): Promise<{ default: string }> {
+async function packedBeside(file: string, name: string): Promise<string> {
   await loadBeside(file);
-  return { default: Reflect.get(globalThis, Symbol.for(`perfold.${name}`)) };
+  return Reflect.get(globalThis, Symbol.for(`perfold.${name}`));
 }
 
 /** The core that a profile is first read with. */
-export const coreModule = once(async () => ({ default: packedCore }));
+export const coreModule = once(async () => packedCore);
 
 /** The core with tables and every writer, for a profile that was read with the small one. */
 export const fullModule = once(() => packedBeside("perfold-full.js", "full"));
 
 export const zstdModule = once(() =>
-  LOADS_BESIDE ? packedBeside("perfold-zstd.js", "zstd") : import("packed:zstd"),
+  LOADS_BESIDE
+    ? packedBeside("perfold-zstd.js", "zstd")
+    : import("./zstd-code.ts").then(({ packed }) => packed),
 );

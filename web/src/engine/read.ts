@@ -7,7 +7,6 @@ import { type Pull, pullBlob } from "./pull.ts";
 import type { Ledger, ReadOptions } from "./types.ts";
 
 const REPORT_INTERVAL_MS = 100;
-const HEAD_BYTES = 4096;
 const SCRIPT_COMMAND = "perf script > profile.txt";
 
 export interface Input<Stream = Pull> {
@@ -35,13 +34,10 @@ function textOf({ data }: Input, reader: Reader, meter: ProgressMeter): Promise<
   const pull = typeof data === "function" ? data : pullBlob(data);
   // Plain text can go straight to where the core reads it. Decoded text needs that place itself.
   let storedAs: Encoding | undefined;
-  // The head is copied while it is looked at, so a short one will do.
-  const target = () =>
-    storedAs === "text" ? reader.buffer : storedAs ? undefined : new Uint8Array(HEAD_BYTES);
   let hasEnded = false;
   const stored: Chunks = async () => {
     if (hasEnded) return null;
-    const chunk = await pull(target()).catch(unreadable);
+    const chunk = await pull(storedAs === "text" ? reader.buffer : undefined).catch(unreadable);
     meter.doneBytes += chunk?.length ?? 0;
     hasEnded = !chunk;
     return chunk;

@@ -3,7 +3,7 @@
 
 // ---- Reading ----
 
-/** Puts the next bytes at the start of `buffer`, and returns how many: 0 at the end. */
+/** Puts the next bytes at the start of `buffer`, of 128 KiB or more, and returns how many: 0 at the end. */
 export type Fill = (buffer: Uint8Array) => number | Promise<number>;
 
 /** A string is the profile's text, not its address. */

@@ -5,6 +5,7 @@ import { type ErrorCode, PerfoldError } from "../web/src/engine/errors.ts";
 export const NONE = 0xffffffff;
 export const NO_ID = -0x80000000;
 export const NO_TIME = 0xffffffffffffffffn;
+export const OK = 0;
 export const NEED_MEMORY = 1;
 export const NEED_OUTPUT = 2;
 export const ENCODING_HEAD_BYTES = 8;

@@ -1,4 +1,5 @@
 // A pf_profile: feeding it, and what it says about its input.
+import type { Chunks } from "../web/src/engine/decode.ts";
 import type {
   InputFormat,
   Ledger,
@@ -19,6 +20,7 @@ import {
   enumValue,
   FORMATS,
   NO_TIME,
+  OK,
   UNITS,
 } from "./constants.ts";
 import type { Pointer } from "./exports.ts";
@@ -45,17 +47,19 @@ export class Reader {
   readonly workspace: Workspace;
   readonly #heap: Heap;
   readonly #arena: Arena;
-  readonly #buffer: Pointer;
+  /** The buffer that is filled next, and the one that the core may be reading meanwhile. */
+  #buffers: [Pointer, Pointer];
   readonly #bufferBytes: number;
-  /** The pf_slice of what the core has yet to read of the buffer. */
+  /** The pf_slice of what the core has yet to read of a buffer. */
   readonly #unread: Pointer;
 
   constructor(heap: Heap) {
     this.#heap = heap;
     this.#arena = new Arena(heap);
     this.#bufferBytes = heap.limitBytes < 256 * MAX_BUFFER_BYTES ? COPY_BYTES : MAX_BUFFER_BYTES;
-    this.#buffer = heap.grow(this.#bufferBytes + heap.layout("pf_slice").size).start;
-    this.#unread = this.#buffer + this.#bufferBytes;
+    const { start } = heap.grow(2 * this.#bufferBytes + heap.layout("pf_slice").size);
+    this.#buffers = [start, start + this.#bufferBytes];
+    this.#unread = start + 2 * this.#bufferBytes;
     this.workspace = new Workspace(heap);
   }
 
@@ -79,20 +83,40 @@ export class Reader {
     return enumName(ENCODINGS, this.#heap.c.pf_encoding_of(head));
   }
 
-  /** Text that is put here costs `feed` no copy. Good until the next call into the core. */
+  /** Text that is put here needs no copy. Good until the memory grows. */
   get buffer(): Uint8Array {
-    return this.#heap.bytes.subarray(this.#buffer, this.#buffer + this.#bufferBytes);
+    return this.#heap.bytes.subarray(this.#buffers[0], this.#buffers[0] + this.#bufferBytes);
   }
 
   feed(text: Uint8Array): void {
-    const step = text.buffer === this.#heap.bytes.buffer ? this.#bufferBytes : COPY_BYTES;
-    for (let offset = 0; offset < text.length; offset += step) {
-      const piece = text.subarray(offset, offset + step);
-      this.#heap.bytes.set(piece, this.#buffer);
-      this.#heap.setSlice(this.#unread, this.#buffer, piece.length);
-      this.workspace.resume(() => this.#heap.c.pf_profile_feed(this.pointer, this.#unread));
+    for (let offset = 0; offset < text.length; offset += COPY_BYTES) {
+      const piece = text.subarray(offset, offset + COPY_BYTES);
+      this.#heap.bytes.set(piece, this.#buffers[0]);
+      this.#heap.setSlice(this.#unread, this.#buffers[0], piece.length);
+      this.workspace.resume(this.#feedUnread);
     }
   }
+
+  /**
+   * Feeds `text`, and returns the chunk after it. Text that was put in `buffer` is read while the
+   * next chunk is being put in the other one.
+   */
+  async feedAndPull(text: Uint8Array, pull: Chunks): Promise<Uint8Array | null> {
+    if (text.buffer !== this.#heap.bytes.buffer) {
+      this.feed(text);
+      return pull();
+    }
+    this.#heap.setSlice(this.#unread, text.byteOffset, text.length);
+    this.#buffers.reverse();
+    const next = pull();
+    if (this.#feedUnread() === OK) return next;
+    // Growing would take the memory from under that read, and failing would leave it running.
+    const length = (await next)?.length;
+    this.workspace.resume(this.#feedUnread);
+    return length ? this.buffer.subarray(0, length) : null;
+  }
+
+  readonly #feedUnread = () => this.#heap.c.pf_profile_feed(this.pointer, this.#unread);
 
   /** Ends one input. */
   finish(): void {

@@ -152,13 +152,25 @@ async function worst(_profiles, runs) {
 }
 
 async function wasm(profiles, runs) {
-  for (const { path } of profiles) assertSameOutput(wasmFold(path), perfoldFold(path, 1));
-  const results = await compare("WebAssembly under Node", profiles, runs, (path) => ({
+  const onOneThread = (path) => [...wasmFold(path), "--sync"];
+  for (const { path } of profiles) {
+    assertSameOutput(wasmFold(path), perfoldFold(path, 1));
+    assertSameOutput(onOneThread(path), perfoldFold(path, 1));
+  }
+  const results = await compare("WebAssembly under Node", profiles, runs * 3, (path) => ({
     WebAssembly: timed(wasmFold(path)),
     "Native, 1 thread": timed(perfoldFold(path, 1)),
+    "With `readSync`": timed(onOneThread(path)),
     "Node with nothing to do": timed([process.execPath, "-e", ""]),
   }));
-  return [atLeast("WebAssembly against native, geometric mean", meanRatio(results), 0.5)];
+  const ratiosWithReadSync = results.map(({ byContender }) => {
+    const [, native, withReadSync] = Object.values(byContender);
+    return native.seconds / withReadSync.seconds;
+  });
+  return [
+    atLeast("WebAssembly against native, geometric mean", meanRatio(results), 0.5),
+    ["The same, with `readSync`", "", times(geometricMean(ratiosWithReadSync)), ""],
+  ];
 }
 
 async function paint(profiles, runs) {

@@ -74,6 +74,32 @@ test("a function's buffer has at least 128 KiB, under any limit", async () => {
   }
 });
 
+/** Like fs.read, it writes into the buffer some time after it was called. */
+function fillingLater(bytes, onPending = () => {}) {
+  const fill = filling(bytes, 200_000);
+  return async (buffer) => {
+    onPending(true);
+    await setTimeout(1);
+    onPending(false);
+    return fill(buffer);
+  };
+}
+
+test("a read that is under way loses nothing when the memory grows", async () => {
+  const text = Array.from({ length: 400_000 }, (_, i) => `main;f${1e6 + i} 1\n`).join("");
+  assert.equal((await readProfile(fillingLater(Buffer.from(text)))).folded(), text);
+});
+
+test("bad input is reported only once the read under way has ended", async () => {
+  let isPending = false;
+  const bytes = Buffer.from(`a 1\n${"x".repeat(3 << 20)} 1\n`);
+  const fill = fillingLater(bytes, (pending) => {
+    isPending = pending;
+  });
+  await assert.rejects(readProfile(fill), { code: "limit" });
+  assert.equal(isPending, false);
+});
+
 test("a function that returns no number of bytes is an error", async () => {
   for (const size of [undefined, null, -1, 0.5, 2 ** 30, { bytesRead: 1 }]) {
     await assert.rejects(

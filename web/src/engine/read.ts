@@ -103,9 +103,9 @@ async function readInput(reader: Reader, input: Input, meter: ProgressMeter): Pr
   const before = reader.counts;
   try {
     const chunks = await textOf(input, reader, meter);
-    for (let text = await chunks(); text; text = await chunks()) {
-      reader.feed(text);
+    for (let text = await chunks(); text; ) {
       meter.tick();
+      text = await reader.feedAndPull(text, chunks);
     }
     reader.finish();
   } catch (error) {

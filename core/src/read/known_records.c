@@ -26,7 +26,14 @@ static HOT_INLINE uint32_t stack_of(pf_profile *p, const known_record *record) {
     stack_frames like = model_stack(&p->model, record->callers);
     if (like.depth > 0 && like.frames[p->options.root_first ? like.depth - 1 : 0] == record->leaf)
         return record->callers;
-    return store_with_leaf(p, like, record->leaf);
+    leaf_change *recent =
+        &p->recent_leaf_changes[(61 * record->callers + record->leaf) % RECENT_LEAF_CHANGES];
+    if (recent->stack == record->callers && recent->leaf == record->leaf &&
+        recent->result != EMPTY_STACK)
+        return recent->result;
+    uint32_t stack = store_with_leaf(p, like, record->leaf);
+    if (stack != PF_NONE) *recent = (leaf_change){record->callers, record->leaf, stack};
+    return stack;
 }
 
 static HOT_INLINE pf_status count_record(pf_profile *p, const known_record *record) {

@@ -3,6 +3,9 @@
 #include "read/known.h"
 
 #define MAX_FACTOR 1e18
+#define LINE_CACHE_BYTES (16u << 20)
+/* Callers that recur are few. Any more would be those that come once in a long while. */
+#define CALLERS_CACHE_BYTES (4u << 20)
 
 static void start_input(pf_profile *p) {
     p->input = (input_state){.format = p->options.format,
@@ -31,6 +34,8 @@ pf_status pf_profile_create(pf_workspace *workspace, const pf_profile_options *o
     }
     p->options = chosen;
     p->kernel = kernel;
+    p->known.lines.max_bytes = LINE_CACHE_BYTES;
+    p->known.callers.max_bytes = CALLERS_CACHE_BYTES;
 
     pfi_init_folded(p, key);
     pfi_init_deferred(p, key);

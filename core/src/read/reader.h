@@ -135,6 +135,12 @@ typedef struct {
 } deferred_samples;
 
 #define RECENT_CELLS 2048u
+#define RECENT_LEAF_CHANGES 512u
+
+/* A stack with another leaf is `result`. EMPTY_STACK there marks a free slot. */
+typedef struct {
+    uint32_t stack, leaf, result;
+} leaf_change;
 
 struct pf_profile {
     model model;
@@ -155,6 +161,7 @@ struct pf_profile {
     known_text known;
     uint32_t headers_parsed;
     uint32_t recent_cells[RECENT_CELLS]; /* guesses, by a hash of the key */
+    leaf_change recent_leaf_changes[RECENT_LEAF_CHANGES];
 
     folded_staging folded;
     deferred_samples deferred;

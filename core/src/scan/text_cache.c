@@ -2,7 +2,7 @@
 
 #define FIRST_SLOTS 32u
 #define MAX_SLOTS (1u << 17)
-#define MAX_PAGES 1024u
+
 #define PAGE_BYTES ((size_t)16 << 10)
 
 struct text_page {
@@ -60,7 +60,8 @@ static bool turn_page(text_cache *cache, pf_workspace *workspace) {
 }
 
 static bool make_room(text_cache *cache, pf_workspace *workspace, size_t size) {
-    if (cache->count == MAX_SLOTS || cache->pages_turned == MAX_PAGES) pfi_cache_forget(cache);
+    if (cache->count == MAX_SLOTS || cache->pages_turned * PAGE_BYTES >= cache->max_bytes)
+        pfi_cache_forget(cache);
     bool crowded = !cache->slots || (cache->count > cache->mask / 4 && cache->mask < MAX_SLOTS - 1);
     if (crowded && !grow_slots(cache, workspace)) return false;
     return (cache->page && size <= PAGE_BYTES - cache->page_used) || turn_page(cache, workspace);

@@ -2,6 +2,8 @@
 #ifndef PERFOLD_BASE_HINTS_H
 #define PERFOLD_BASE_HINTS_H
 
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 /* A build that is short of room leaves out some shortcuts, and decides for
  * itself whether to inline a step of the innermost loops. */
 #ifdef __OPTIMIZE_SIZE__
@@ -9,7 +11,7 @@
 #define HOT_INLINE inline
 #else
 #define FAVOURS_SPEED 1
-#define HOT_INLINE inline __attribute__((always_inline))
+#define HOT_INLINE ALWAYS_INLINE
 #endif
 
 /* Asks for memory that will soon be read. WebAssembly has no way to. A function that only

@@ -8,7 +8,8 @@ KERNEL_STEP size_t first_bit(uint64_t mask) {
     return (size_t)__builtin_ctzll(mask);
 }
 
-KERNEL_STEP vector load_vector(const void *bytes, size_t at) {
+/* One instruction, which a build for size would still call. */
+KERNEL_TARGET static ALWAYS_INLINE vector load_vector(const void *bytes, size_t at) {
     vector loaded;
     memcpy(&loaded, (const uint8_t *)bytes + at, sizeof loaded);
     return loaded;

@@ -11,8 +11,7 @@ LIST_EXPORTS := s/^  \(\(pf\|wasm\)_[a-z_]*\)[^a-z_].*/-Wl,--export=\1/p
 # Browsers optimise a function only between its calls, and a large one takes them long. So in the
 # full build only what is marked `inline` is inlined.
 build/perfold.wasm: WASM_FLAGS += -O2 -fno-unroll-loops -fno-vectorize -fno-slp-vectorize \
-	-finline-hint-functions \
-	-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=30
+	-finline-hint-functions -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=30
 build/perfold-small.wasm: WASM_FLAGS += -Oz -flto -DSMALL_BUILD -DONLY_BEST_KERNEL \
 	-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=30,-Oz
 build/perfold-small.wasm: LIST_EXPORTS := /small build/q; $(LIST_EXPORTS)

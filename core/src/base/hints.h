@@ -4,8 +4,8 @@
 
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 
-/* A build that is short of room leaves out some shortcuts, and decides for
- * itself whether to inline a step of the innermost loops. */
+/* A build that is short of room leaves out some shortcuts, and decides for itself whether to
+ * inline a step of the innermost loops. */
 #ifdef __OPTIMIZE_SIZE__
 #define FAVOURS_SPEED 0
 #define HOT_INLINE inline

@@ -31,6 +31,7 @@ static inline void *list_at(const item_list *list, uint32_t index) {
 
 /* Makes the next `extra` pushes certain to succeed. */
 bool pfi_list_reserve(item_list *list, uint32_t extra);
+
 static inline bool list_has_room(item_list *list) {
     return list->count < list->page_count * LIST_PAGE_ITEMS || pfi_list_reserve(list, 1);
 }

@@ -1,5 +1,5 @@
 /* Most frame lines were seen before. This takes them from the cache, and leaves the first line that
- * it does not know to be parsed. */
+ * it does not know to be parsed. While the cache rests, new_frames.c takes its place. */
 #include "read/known.h"
 
 static inline size_t take_frames(pf_profile *p, pf_slice *input, uint32_t *frames, size_t limit) {

@@ -20,8 +20,8 @@ typedef struct {
 typedef struct {
     known_header head;
     uint32_t leaf, callers; /* their values in the caches, NO_CALLERS or PF_NONE */
-    uint32_t header_bytes,
-        chain_bytes; /* with their newlines; 0 for a chain that was not measured */
+    uint32_t header_bytes;  /* with its newline */
+    uint32_t chain_bytes;   /* the same, or 0 if it was not measured */
     uint32_t callers_tag;
 } known_record;
 
@@ -41,7 +41,7 @@ typedef struct {
     size_t (*take_known_lines)(const text_cache *cache, uint32_t dialect, pf_slice *text,
                                uint32_t *values, size_t limit);
     /* Describes the records with known headers that start `text`, but `limit` at most, and
-     * returns how many. It stops after the first that is not all known. NULL unless FAVOURS_SPEED.
+     * returns how many. It stops after the first that is not all known. A build for size has none.
      */
     size_t (*match_records)(const known_text *known, const uint8_t *text, size_t length,
                             known_record *records, size_t limit);

@@ -2,7 +2,6 @@
 
 #define FIRST_SLOTS 32u
 #define MAX_SLOTS (1u << 17)
-
 #define PAGE_BYTES ((size_t)16 << 10)
 
 struct text_page {
@@ -77,7 +76,6 @@ bool pfi_cache_add(text_cache *cache, pf_workspace *workspace, const uint8_t *te
     memcpy(copy->bytes, text, length);
     memset(copy->bytes + length, '\n', BLOCK_BYTES);
     cache->page_used += size;
-
     cache->count++;
     place(cache, (cache_slot){copy, tag});
     return true;

@@ -35,8 +35,7 @@ typedef struct {
     uint32_t mask, count;
     text_page *first_page, *page;
     size_t page_used, pages_turned;
-    size_t max_bytes; /* of text, past which it starts afresh; its owner sets this and zeroes the
-                         rest */
+    size_t max_bytes;     /* of text; the owner sets this and zeroes the rest */
     uint32_t debt, pause; /* see cache_count_miss */
 } text_cache;
 

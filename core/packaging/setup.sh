@@ -15,7 +15,7 @@ needs_of() {
     replay) echo gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc libc6-dev-arm64-cross \
         qemu-user:qemu-aarch64 ;;
     test) needs_of fuzz && needs_of replay &&
-        echo chromium:chromium firefox-esr:firefox-esr fonts-dejavu-core \
+        echo chromium-headless-shell:chromium-headless-shell firefox-esr:firefox-esr fonts-dejavu-core \
         libxml2-utils:xmllint mandoc:mandoc zsh:zsh zstd:zstd mkdocs:mkdocs mkdocs-material \
         python3-sphinx:sphinx-build linux-perf:perf git:git dpkg-dev:dpkg-shlibdeps ;;
     lint) echo clang:clang clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck \

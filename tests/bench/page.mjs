@@ -7,7 +7,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { untilIdle } from "../browser/in-page.mjs";
-import { dropFiles, launchChromium } from "../support/browser.mjs";
+import { dropFiles, launchDesktopChromium } from "../support/browser.mjs";
 import { repoPath } from "../support/paths.mjs";
 
 import { median, untilBrowserSettles } from "./measure.mjs";
@@ -46,7 +46,7 @@ function installClock() {
 }
 
 async function withPage(use) {
-  const browser = await launchChromium();
+  const browser = await launchDesktopChromium();
   try {
     const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
     page.setDefaultTimeout(600_000);

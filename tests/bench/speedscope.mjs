@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { launchChromium } from "../support/browser.mjs";
+import { launchDesktopChromium } from "../support/browser.mjs";
 import { packagePath } from "../support/packages.mjs";
 
 import { untilBrowserSettles } from "./measure.mjs";
@@ -21,7 +21,7 @@ function watchFirstPaint() {
 
 /** Milliseconds from choosing the file to the first paint, in a browser of its own. */
 export async function speedscopeFirstPaint(path) {
-  const browser = await launchChromium();
+  const browser = await launchDesktopChromium();
   const timer = setTimeout(() => browser.close(), PATIENCE_MS);
   try {
     const page = await browser.newPage();

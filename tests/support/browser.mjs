@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { requirePackage } from "./packages.mjs";
 
+const DESKTOP_CHROMIUMS = ["chromium", "chromium-browser", "google-chrome"];
 const OFFLINE_FLAGS = [
   "--disable-background-networking",
   "--disable-component-update",
@@ -19,12 +20,24 @@ function findProgram(variable, names) {
   return path;
 }
 
-/** A headless Playwright browser. The caller closes it. */
-export function launchChromium(flags = []) {
+function launchFirstOf(names, flags) {
   return requirePackage("playwright-core").chromium.launch({
-    executablePath: findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+    executablePath: findProgram("CHROMIUM", names),
     args: [...OFFLINE_FLAGS, ...flags],
   });
+}
+
+/**
+ * A headless Playwright browser, which the caller closes. The shell has the same engine but builds
+ * no window around each test's tab, which would be two thirds of the work.
+ */
+export function launchChromium(flags = []) {
+  return launchFirstOf(["chromium-headless-shell", ...DESKTOP_CHROMIUMS], flags);
+}
+
+/** The whole browser, as users run it, for measuring. The caller closes it. */
+export function launchDesktopChromium() {
+  return launchFirstOf(DESKTOP_CHROMIUMS, []);
 }
 
 /** A headless Puppeteer browser, as Playwright drives only its own build of Firefox. */

@@ -21,6 +21,7 @@ test("fold reads the folder that perf record --threads writes", { skip }, () => 
   const folded = perfold(["fold", "--strict", data]);
   assert.match(folded, /^a;.*;spin \d+$/m);
   assert.equal(folded, perfold(["fold"], script(data)));
+  assert.throws(() => perfold(["fold", `${data}/data`]), /give the folder and not a file in it/);
 });
 
 function reportRows(data) {

@@ -78,7 +78,7 @@ static _Noreturn void fail_without_samples(const loaded_profile *loaded, const p
     const char *subject = subject_of(loaded);
     if (ledger->bytes == 0 && loaded->has_recording)
         fail("no samples: perf script prints nothing for %s; record for longer, or an event that "
-             "occurs",
+             "occurs. After perf record --threads, give the folder and not a file in it",
              subject);
     if (ledger->bytes == 0)
         fail("no samples: %s is empty; check that perf record and perf script succeeded", subject);

@@ -43,6 +43,28 @@ pageTest("a link to a view of a local file applies once the file is dropped", as
   assert.equal(await tab.exported(), folded(cpuSamples), "the next file starts afresh");
 });
 
+pageTest(
+  "Back goes from a dropped file to the link before it, and Forward returns",
+  async (tab) => {
+    await tab.openExample();
+    await tab.click("Icicle");
+    await tab.drop(tempFile("mine.folded", "main;mine 3\n"));
+    await tab.searchFor("mine");
+    await tab.page.waitForURL(/#search=mine$/);
+
+    await tab.page.evaluate(() => history.go(-2));
+    await tab.page.waitForFunction(() => document.title.startsWith("Example"));
+    assert.equal(await tab.exported(), folded(cpuSamples));
+
+    await tab.page.evaluate(() => history.go(2));
+    await tab.page.waitForFunction(() => document.title.startsWith("mine.folded"));
+    assert.deepEqual(
+      [await tab.exported(), await tab.search.inputValue()],
+      ["main;mine 3\n", "mine"],
+    );
+  },
+);
+
 pageTest("SVG and PNG show the present view", async (tab) => {
   await tab.openExample("&comm=checkpoint");
   const svg = (await tab.download("SVG")).bytes.toString();

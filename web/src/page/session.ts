@@ -57,11 +57,17 @@ function titleOf({ profile, baseline }: Opened): string {
   return baseline?.name ? baseline.name + TITLE_ARROW + name : name;
 }
 
+function textOfLink(link: Opened["link"]): string {
+  return formatFragment({ ...link, state: defaultState });
+}
+
 /** Decides what the page has open, and keeps its title and its URL in step with that. */
 export class Session {
   readonly #shell: Shell;
   readonly #address = new Address(() => this.followUrl());
   #opened?: Opened;
+  /** The last thing opened that no URL can name, for the history to return to from a link. */
+  #lastLocal?: Opened;
   /** The view that an offline page opens on when its URL names none. */
   #savedState?: ViewState;
   /** The change under way came from the URL, or is part of opening something. */
@@ -95,11 +101,12 @@ export class Session {
     const { example, src, baseline } = parseFragment(location.hash);
     const state = this.#stateInUrl();
     const link = { example, src, baseline: src && baseline };
-    const named = (link?: Opened["link"]) => formatFragment({ ...link, state: defaultState });
+    const local = this.#lastLocal;
     // An offline page fetches nothing, whatever its URL says.
-    const isNew = named(link) && named(link) !== named(this.#opened?.link) && !this.#savedState;
+    const isNew = textOfLink(link) !== textOfLink(this.#opened?.link) && !this.#savedState;
     if (isNew && src) this.#attempt(() => this.#openUrls(link, state));
-    else if (isNew) this.openExample(state);
+    else if (isNew && example) this.openExample(state);
+    else if (isNew && local) this.#attempt(() => this.#open(local, state));
     else {
       this.#quiet = true;
       this.#shell.viewer.set(state);
@@ -203,6 +210,7 @@ export class Session {
   #settle(opened: Opened): void {
     const link = opened.baseline ? opened.link : { ...opened.link, baseline: "" };
     this.#opened = { ...opened, link };
+    if (!textOfLink(link)) this.#lastLocal = this.#opened;
     const title = titleOf(opened);
     this.#shell.heading.textContent = title;
     document.title = `${title} – perfold`;

@@ -24,10 +24,15 @@ test("fold reads the folder that perf record --threads writes", { skip }, () => 
   assert.throws(() => perfold(["fold", `${data}/data`]), /give the folder and not a file in it/);
 });
 
+// By symbol alone, perf's order is not total once several files have unknown addresses, as with a
+// stripped libc, and a function then may get several rows.
+const BY_FUNCTION = ["--sort", "dso,symbol"];
+const ROW = /^ +([\d.]+)% +[\d.]+% +(\d+) +(\d+) +\S.*? \[.\] (.*?)(?: +- +-)? *$/gm;
+
 function reportRows(data) {
-  const columns = ["--children", "--show-nr-samples", "--show-total-period", "--sort", "symbol"];
+  const columns = ["--children", "--show-nr-samples", "--show-total-period", ...BY_FUNCTION];
   const { stdout } = run("perf", ["report", "-i", data, "--stdio", "-g", "none", ...columns]);
-  const rows = stdout.matchAll(/^ +([\d.]+)% +[\d.]+% +(\d+) +(\d+) +\[.\] (.*?)(?: +- +-)? *$/gm);
+  const rows = stdout.matchAll(ROW);
   return [...rows].map(([, total, samples, self, name]) => ({
     name: name.replaceAll(";", ":"),
     self: Number(self),
@@ -47,7 +52,7 @@ test("top gives each function the self and total that perf report does", { skip 
   for (const name of ["spin", "descend", "work"]) {
     assert.ok(
       compared.find((row) => row.name === name),
-      `perf report has no ${name}`,
+      `perf report has not one row for ${name}: ${JSON.stringify(reported)}`,
     );
   }
   for (const { name, self, samples, totalPercent } of compared) {
